@@ -39,7 +39,7 @@ static bool decode(lua_State *L, ws_str text, const ws_json_names *keep) {
   ws_json_prepared prepared = {0};
   bool valid = !ws_json_prepare(&prepared, text, keep);
   if (valid) assert(!ws_json_push(L, &prepared));
-  ws_buffer_release(&prepared.text);
+  ws_json_release(&prepared);
   return valid;
 }
 

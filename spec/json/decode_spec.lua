@@ -64,6 +64,17 @@ describe("decoding JSON", function()
     end)
   end
 
+  it("keeps the last of two members with one name, whatever each holds", function()
+    local long = ('"%s"'):format(("x"):rep(100))
+    local values = { "1", "2", '"a"', long, "true", "[]", "[3]", "[4,5]", '{"a":6}', '{"a":[7]}' }
+    for _, first in ipairs(values) do
+      for _, last in ipairs(values) do
+        local text = ('{"a":%s,"b":8,"\\u0061":%s}'):format(first, last)
+        assert.same({ a = json.decode(last), b = 8 }, json.decode(text), text)
+      end
+    end
+  end)
+
   it("refuses what is not JSON, without quoting it", function()
     for _, text in ipairs {
       "", " ", "secret", "<secret>", "NaN", "-Infinity", "0x10", "01", "1.", ".5", "+1", "1e", "-",

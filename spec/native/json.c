@@ -40,14 +40,14 @@ static int decode(lua_State *L) {
   ws_json_prepared prepared = {0};
   const char *problem = prepare(L, &prepared);
   if (!problem) problem = ws_json_push(L, &prepared);
-  ws_buffer_release(&prepared.text);
+  ws_json_release(&prepared);
   return problem ? push_problem(L, problem) : 1;
 }
 
 static int decoded_size(lua_State *L) {
   ws_json_prepared prepared = {0};
   const char *problem = prepare(L, &prepared);
-  ws_buffer_release(&prepared.text);
+  ws_json_release(&prepared);
   lua_pushinteger(L, (lua_Integer)prepared.decoded_size);
   return problem ? push_problem(L, problem) : 1;
 }

@@ -20,7 +20,7 @@ typedef struct {
 static int release_scratch(lua_State *L) {
   scratch *self = lua_touserdata(L, 1);
   ws_buffer_release(&self->buffer);
-  ws_buffer_release(&self->json.text);
+  ws_json_release(&self->json);
   ws_arena_release(&self->arena);
   return 0;
 }

@@ -9,46 +9,17 @@ static const char decoder_key[] = "websearch.json.decode";
 void ws_json_open(lua_State *L, lua_CFunction cjson_new) {
   lua_pushcfunction(L, cjson_new);
   lua_call(L, 0, 1);
-  lua_getfield(L, -1, "decode_invalid_numbers");
-  lua_pushboolean(L, false);
-  lua_call(L, 1, 0);
   lua_getfield(L, -1, "decode");
   lua_setfield(L, LUA_REGISTRYINDEX, decoder_key);
   lua_pop(L, 1);
 }
 
-/* Pushes the text for lua-cjson, where each value set aside is the number of its place. */
-static void push_text(lua_State *L, ws_str text) {
-  luaL_Buffer joined;
-  char *start = luaL_buffinitsize(L, &joined, text.len), *out = start;
-  for (size_t at = 0;;) {
-    const char *mark = memchr(text.data + at, '\0', text.len - at);
-    size_t place = mark ? (size_t)(mark - text.data) : text.len;
-    memcpy(out, text.data + at, place - at);
-    out += place - at;
-    if (!mark) break;
-
-    /* The digits take less room than the header that they replace. */
-    size_t digits = 1;
-    for (size_t rest = place; rest >= 10; rest /= 10) digits++;
-    for (size_t i = digits, rest = place; i > 0; rest /= 10) out[--i] = (char)('0' + rest % 10);
-    out += digits;
-    ws_json_aside aside;
-    memcpy(&aside, mark, sizeof aside);
-    at = place + sizeof aside + aside.len + 1;
-  }
-  luaL_pushresultsize(&joined, (size_t)(out - start));
-}
-
-static void push_aside(lua_State *L, const char *place) {
-  ws_json_aside aside;
-  memcpy(&aside, place, sizeof aside);
-  const char *bytes = place + sizeof aside;
-  if (!aside.is_number) {
-    lua_pushlstring(L, bytes + 1, aside.len - 2); /* without its quotes */
+static void push_aside(lua_State *L, const ws_json_aside *aside) {
+  if (aside->kind == WS_ASIDE_STRING) {
+    lua_pushlstring(L, aside->value, aside->size);
     return;
   }
-  if (!lua_stringtonumber(L, bytes)) luaL_error(L, "unreadable number");
+  if (!lua_stringtonumber(L, aside->value)) luaL_error(L, "unreadable number");
   int is_whole;
   lua_Integer whole = lua_tointegerx(L, -1, &is_whole);
   /* A float of that size was rounded from outside the range of integers. */
@@ -57,29 +28,51 @@ static void push_aside(lua_State *L, const char *place) {
   lua_pushinteger(L, whole);
 }
 
-/* Replaces each number in the table on top of the stack with the value set aside at that place. */
-static void restore(lua_State *L, const char *text) {
+static void push_key(lua_State *L, const ws_json_aside *aside) {
+  if (aside->name) {
+    lua_pushlstring(L, aside->name, aside->place);
+  } else {
+    lua_pushinteger(L, aside->place);
+  }
+}
+
+/* Fills the nulls of the table on top. Of two members with one name lua-cjson keeps the last, so
+ * this goes backwards, and passes over an entry whose null is not there. */
+static void restore(lua_State *L, const ws_json_aside *first, const ws_json_aside *end) {
   luaL_checkstack(L, 4, NULL);
   int table = lua_gettop(L);
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-    int type = lua_type(L, -1);
-    if (type == LUA_TTABLE) restore(L, text);
-    if (type != LUA_TNUMBER) continue;
-    lua_pushvalue(L, -2);
-    push_aside(L, text + lua_tointeger(L, -2));
-    lua_rawset(L, table);
+  while (end > first) {
+    const ws_json_aside *aside = --end;
+    push_key(L, aside);
+    lua_pushvalue(L, -1);
+    int type = lua_rawget(L, table);
+    if (aside->kind == WS_ASIDE_TABLE) {
+      end -= aside->size;
+      if (type == LUA_TTABLE) restore(L, end, aside);
+    } else if (type == LUA_TLIGHTUSERDATA) {
+      lua_pop(L, 1);
+      push_aside(L, aside);
+      lua_rawset(L, table);
+      continue;
+    }
+    lua_settop(L, table);
   }
 }
 
 static int decode(lua_State *L) {
   const ws_json_prepared *prepared = lua_touserdata(L, 1);
-  ws_str text = {prepared->text.data, prepared->text.len};
   lua_getfield(L, LUA_REGISTRYINDEX, decoder_key);
-  push_text(L, text);
+  lua_pushlstring(L, prepared->text.data, prepared->text.len);
   lua_call(L, 1, 1);
-  if (lua_islightuserdata(L, -1)) return 0;
-  if (lua_type(L, -1) == LUA_TNUMBER) push_aside(L, text.data);
-  if (prepared->has_asides && lua_istable(L, -1)) restore(L, text.data);
+  if (prepared->asides.len == 0) return lua_islightuserdata(L, -1) ? 0 : 1;
+
+  const ws_json_aside *first = (const void *)prepared->asides.data;
+  const ws_json_aside *root = first + prepared->asides.len / sizeof *first - 1;
+  if (root->kind == WS_ASIDE_TABLE) {
+    restore(L, first, root);
+  } else {
+    push_aside(L, root);
+  }
   return 1;
 }
 
@@ -91,4 +84,16 @@ const char *ws_json_push(lua_State *L, const ws_json_prepared *prepared) {
   if (status == LUA_OK) return NULL;
   lua_pop(L, 1);
   return status == LUA_ERRMEM ? "out of memory" : "lua-cjson could not decode the text";
+}
+
+void ws_json_recycle(ws_json_prepared *prepared) {
+  ws_buffer_recycle(&prepared->text);
+  ws_buffer_recycle(&prepared->asides);
+  ws_buffer_recycle(&prepared->rewritten);
+}
+
+void ws_json_release(ws_json_prepared *prepared) {
+  ws_buffer_release(&prepared->text);
+  ws_buffer_release(&prepared->asides);
+  ws_buffer_release(&prepared->rewritten);
 }

@@ -17,12 +17,18 @@ const ws_json_names *ws_json_names_new(ws_arena *arena, const ws_str *names, siz
 /* Gives `L` a decoder of its own. `cjson_new` is the C function behind the host's `cjson.new`. */
 void ws_json_open(lua_State *L, lua_CFunction cjson_new);
 
-/* Checked text, in a form that only ws_json_push reads. */
+/* Checked text, in a form that only ws_json_push reads. It points into the text that it was made
+ * from. A zeroed one is ready; keep it between documents to save allocations. */
 typedef struct {
-  ws_buffer text;      /* owned; keep it between documents to save allocations */
+  ws_buffer text;      /* for lua-cjson */
+  ws_buffer asides;    /* of ws_json_aside */
+  ws_buffer rewritten; /* their bytes, where those differ from the document's */
   size_t decoded_size; /* an upper estimate of the Lua memory that decoding takes */
-  bool has_asides;
 } ws_json_prepared;
+
+/* As ws_buffer_recycle and ws_buffer_release. */
+void ws_json_recycle(ws_json_prepared *prepared);
+void ws_json_release(ws_json_prepared *prepared);
 
 /* Repairs `text` and, unless `keep` is NULL, cuts out the other members. Calls no Lua.
  * Returns NULL, or what is wrong, in static text that holds nothing of the document. */

@@ -18,16 +18,16 @@ enum {
   STRING_COST = 56
 };
 
-enum { LONG_STRING = 40 };
+enum { LONG_STRING = 32 };
 
 typedef struct {
   ws_str text;
   size_t at;
-  ws_buffer *out;
+  ws_buffer *out, *asides;
+  ws_buffer *rewritten; /* has all its room from the start, so what is in it never moves */
   const ws_json_names *keep;
   size_t cost;
   int depth;
-  bool has_asides;
   const char *problem;
 } json_reader;
 
@@ -112,63 +112,75 @@ static bool take_escape(json_reader *reader, uint32_t *character) {
   return true;
 }
 
-typedef enum { DECODED, FOR_CJSON } string_form;
-
-/* lua-cjson takes any raw byte but a quote, a backslash and a NUL. */
-static void add_character(ws_buffer *out, uint32_t character, string_form form) {
-  if (form == FOR_CJSON && character == 0) {
-    ws_buffer_add(out, WS_STR("\\u0000"));
-    return;
-  }
-  if (form == FOR_CJSON && (character == '"' || character == '\\')) ws_buffer_add_char(out, '\\');
-  ws_utf8_add(out, character);
+static ws_str rewritten_since(const json_reader *reader, size_t start) {
+  return (ws_str){reader->rewritten->data + start, reader->rewritten->len - start};
 }
 
-/* Copies a string with its quotes. */
-static bool copy_string(json_reader *reader, string_form form) {
-  for (size_t start = reader->at++;; start = reader->at) {
-    reader->at = ws_block_find(reader->text, reader->at, stops_string);
-    bool is_closed = take(reader, '"');
-    ws_buffer_add(reader->out, since(reader, start));
-    if (is_closed) return true;
+/* Goes on with a string, of which `value` is the start, from its first escape or NUL. */
+static bool take_escaped_string(json_reader *reader, ws_str *value) {
+  size_t first = reader->rewritten->len;
+  ws_buffer_add(reader->rewritten, *value);
+  while (!take(reader, '"')) {
     if (reader->at == reader->text.len) return fail(reader, ends_early);
-
     uint32_t character = 0;
     bool is_escape = reader->text.data[reader->at++] == '\\';
     if (is_escape && !take_escape(reader, &character))
       return fail(reader, "a string has a bad escape");
-    add_character(reader->out, character, form);
+    ws_utf8_add(reader->rewritten, character);
+
+    size_t start = reader->at;
+    reader->at = ws_block_find(reader->text, start, stops_string);
+    ws_buffer_add(reader->rewritten, since(reader, start));
   }
+  *value = rewritten_since(reader, first);
+  return true;
 }
 
-static size_t begin_aside(ws_buffer *out) {
-  size_t start = out->len;
-  if (ws_buffer_reserve(out, sizeof(ws_json_aside))) out->len += sizeof(ws_json_aside);
-  return start;
+static inline bool take_string(json_reader *reader, ws_str *value) {
+  size_t start = reader->at + 1;
+  reader->at = ws_block_find(reader->text, start, stops_string);
+  *value = since(reader, start);
+  return take(reader, '"') || take_escaped_string(reader, value);
 }
 
-static void end_aside(json_reader *reader, size_t start, bool is_number) {
-  ws_buffer *out = reader->out;
-  ws_json_aside aside = {.is_number = is_number, .len = out->len - start - sizeof aside};
-  ws_buffer_add_char(out, '\0');
-  if (!out->failed) memcpy(out->data + start, &aside, sizeof aside);
-  reader->has_asides = true;
-}
-
-/* A string with an escape in it is likely to be prose, and so long. */
-static bool copy_string_value(json_reader *reader) {
-  reader->cost += STRING_COST;
-  size_t start = reader->at, end = ws_block_find(reader->text, start + 1, stops_string);
-  bool is_plain = end < reader->text.len && reader->text.data[end] == '"';
-  if (is_plain) reader->at = end + 1;
-  if (is_plain && end - start < LONG_STRING) {
-    ws_buffer_add(reader->out, since(reader, start));
-    return true;
+/* lua-cjson takes any raw byte but a quote, a backslash and a NUL. */
+static void add_string(ws_buffer *out, ws_str value) {
+  ws_buffer_add_char(out, '"');
+  for (size_t stop; (stop = ws_block_find(value, 0, stops_string)) < value.len;) {
+    ws_buffer_add(out, (ws_str){value.data, stop});
+    ws_buffer_format(out, "\\u%04x", (unsigned)value.data[stop]);
+    value = ws_str_skip(value, stop + 1);
   }
-  size_t aside = begin_aside(reader->out);
-  if (is_plain) ws_buffer_add(reader->out, since(reader, start));
-  if (!is_plain && !copy_string(reader, DECODED)) return false;
-  end_aside(reader, aside, false);
+  ws_buffer_add(out, value);
+  ws_buffer_add_char(out, '"');
+}
+
+/* Whether the string that has just been taken stands in the text as it is. */
+static bool is_verbatim(const json_reader *reader, ws_str value) {
+  return value.data + value.len + 1 == reader->text.data + reader->at;
+}
+
+static ws_str with_quotes(ws_str verbatim) { return (ws_str){verbatim.data - 1, verbatim.len + 2}; }
+
+/* `aside` has its name and place. */
+static void list_aside(json_reader *reader, ws_json_aside aside, ws_json_aside_kind kind,
+                       ws_str value) {
+  aside.kind = kind;
+  aside.value = value.data;
+  aside.size = (uint32_t)value.len;
+  ws_buffer_add(reader->asides, (ws_str){(const char *)&aside, sizeof aside});
+  if (kind != WS_ASIDE_TABLE) ws_buffer_add(reader->out, WS_STR("null"));
+}
+
+static bool copy_string(json_reader *reader, const ws_json_aside *where) {
+  ws_str value;
+  if (!take_string(reader, &value)) return false;
+  reader->cost += STRING_COST + value.len;
+  if (value.len < LONG_STRING && is_verbatim(reader, value)) {
+    ws_buffer_add(reader->out, with_quotes(value));
+  } else {
+    list_aside(reader, *where, WS_ASIDE_STRING, value);
+  }
   return true;
 }
 
@@ -180,7 +192,7 @@ static size_t take_digits(json_reader *reader) {
   return reader->at - start;
 }
 
-static bool copy_number(json_reader *reader) {
+static bool copy_number(json_reader *reader, const ws_json_aside *where) {
   size_t start = reader->at;
   take(reader, '-');
   bool is_valid = take(reader, '0') || take_digits(reader) > 0;
@@ -196,54 +208,37 @@ static bool copy_number(json_reader *reader) {
     while (number.len > whole_len && strchr("0.", number.data[number.len - 1])) number.len--;
   }
   if (!is_valid) return fail(reader, "a number is malformed");
-  size_t aside = begin_aside(reader->out);
-  ws_buffer_add(reader->out, number);
-  end_aside(reader, aside, true);
+  size_t first = reader->rewritten->len;
+  ws_buffer_add(reader->rewritten, number);
+  ws_buffer_add_char(reader->rewritten, '\0');
+  list_aside(reader, *where, WS_ASIDE_NUMBER, rewritten_since(reader, first));
   return true;
 }
 
 /* Arrays and objects. Each item that is kept is written with a comma after it. */
 
-static bool copy_value(json_reader *reader);
+static bool copy_value(json_reader *reader, const ws_json_aside *where);
+
+typedef struct {
+  uint32_t kept;
+  bool has_cut;
+} tally;
 
 static bool take_null(json_reader *reader) {
   return peek(reader) == 'n' && take_word(reader, WS_STR("null"));
 }
 
-static bool copy_element(json_reader *reader) {
+static bool copy_item(json_reader *reader, const ws_json_aside *where, tally *items) {
+  if (!copy_value(reader, where)) return false;
+  ws_buffer_add_char(reader->out, ',');
+  items->kept++;
+  return true;
+}
+
+static bool copy_element(json_reader *reader, tally *items) {
   if (take_null(reader)) return true;
   reader->cost += ELEMENT_COST;
-  if (!copy_value(reader)) return false;
-  ws_buffer_add_char(reader->out, ',');
-  return true;
-}
-
-static bool is_kept(const json_reader *reader, ws_str quoted_name) {
-  return !reader->keep ||
-         ws_json_names_has(reader->keep, (ws_str){quoted_name.data + 1, quoted_name.len - 2});
-}
-
-/* A name with escapes is decoded to be looked up, and then read again for lua-cjson. */
-static bool copy_escaped_name(json_reader *reader, bool *kept) {
-  size_t start = reader->at, out_start = reader->out->len;
-  if (!copy_string(reader, DECODED)) return false;
-  *kept =
-      !reader->out->failed && is_kept(reader, ws_str_skip(ws_buffer_str(reader->out), out_start));
-  reader->at = start;
-  reader->out->len = out_start;
-  return copy_string(reader, FOR_CJSON);
-}
-
-/* May add a name that is not kept. */
-static bool copy_name(json_reader *reader, bool *kept) {
-  if (peek(reader) != '"') return fail(reader, "a member's name is missing");
-  size_t start = reader->at, end = ws_block_find(reader->text, start + 1, stops_string);
-  if (end == reader->text.len || reader->text.data[end] != '"')
-    return copy_escaped_name(reader, kept);
-  reader->at = end + 1;
-  *kept = is_kept(reader, since(reader, start));
-  if (*kept) ws_buffer_add(reader->out, since(reader, start));
-  return true;
+  return copy_item(reader, &(ws_json_aside){.place = items->kept + 1}, items);
 }
 
 static bool skip_value(json_reader *reader) {
@@ -252,52 +247,60 @@ static bool skip_value(json_reader *reader) {
   return reader->at > start || fail(reader, no_value);
 }
 
-static bool copy_member(json_reader *reader, bool *has_cut) {
-  size_t out_start = reader->out->len;
-  bool kept = false;
-  if (!copy_name(reader, &kept)) return false;
+static bool copy_member(json_reader *reader, tally *items) {
+  ws_str name;
+  if (peek(reader) != '"') return fail(reader, "a member's name is missing");
+  if (!take_string(reader, &name)) return false;
+  bool is_plain = is_verbatim(reader, name);
   skip_space(reader);
   if (!take(reader, ':')) return fail(reader, "a colon is missing");
   skip_space(reader);
-  bool is_null = take_null(reader);
-  if (is_null || !kept) {
-    reader->out->len = out_start;
-    *has_cut |= !is_null;
-    return is_null || skip_value(reader);
+  if (take_null(reader)) return true;
+  if (reader->keep && !ws_json_names_has(reader->keep, name)) {
+    items->has_cut = true;
+    return skip_value(reader);
   }
 
-  reader->cost += MEMBER_COST + STRING_COST;
+  reader->cost += MEMBER_COST + STRING_COST + name.len;
+  if (is_plain) {
+    ws_buffer_add(reader->out, with_quotes(name));
+  } else {
+    add_string(reader->out, name);
+  }
   ws_buffer_add_char(reader->out, ':');
-  if (!copy_value(reader)) return false;
-  ws_buffer_add_char(reader->out, ',');
-  return true;
+  return copy_item(reader, &(ws_json_aside){.name = name.data, .place = (uint32_t)name.len}, items);
 }
 
-static bool copy_container(json_reader *reader, char opening, char closing) {
+static bool copy_container(json_reader *reader, const ws_json_aside *where, char opening,
+                           char closing) {
   if (++reader->depth > WS_JSON_MAX_DEPTH) return fail(reader, WS_JSON_TOO_DEEP);
   reader->at++;
   reader->cost += TABLE_COST;
   ws_buffer_add_char(reader->out, opening);
-  size_t empty_len = reader->out->len;
-  bool has_cut = false;
+  size_t asides_before = reader->asides->len;
+  tally items = {0};
 
   skip_space(reader);
   for (bool is_first = true; !take(reader, closing); is_first = false) {
     if (!is_first && !take(reader, ','))
       return fail(reader, "a comma or a closing bracket is missing");
     skip_space(reader);
-    if (!(opening == '{' ? copy_member(reader, &has_cut) : copy_element(reader))) return false;
+    if (!(opening == '{' ? copy_member(reader, &items) : copy_element(reader, &items)))
+      return false;
     skip_space(reader);
   }
-  if (reader->out->len > empty_len) {
+  if (items.kept > 0 && !reader->out->failed) {
     reader->out->len--; /* the last comma */
-  } else if (has_cut) {
+  } else if (items.has_cut) {
     /* An empty table would pass for an empty list, and so for "no hits". */
     ws_buffer_add(reader->out, WS_STR("\"(cut)\":true"));
     reader->cost += MEMBER_COST + STRING_COST;
   }
   ws_buffer_add_char(reader->out, closing);
   reader->depth--;
+
+  size_t held = (reader->asides->len - asides_before) / sizeof(ws_json_aside);
+  if (held > 0) list_aside(reader, *where, WS_ASIDE_TABLE, (ws_str){NULL, held});
   return true;
 }
 
@@ -308,32 +311,39 @@ static bool copy_word(json_reader *reader, ws_str word) {
                                                                                       : no_value);
 }
 
-static bool copy_value(json_reader *reader) {
+static bool copy_value(json_reader *reader, const ws_json_aside *where) {
   char first = peek(reader);
   switch (first) {
-  case '"': return copy_string_value(reader);
-  case '{': return copy_container(reader, '{', '}');
-  case '[': return copy_container(reader, '[', ']');
+  case '"': return copy_string(reader, where);
+  case '{': return copy_container(reader, where, '{', '}');
+  case '[': return copy_container(reader, where, '[', ']');
   case 't': return copy_word(reader, WS_STR("true"));
   case 'f': return copy_word(reader, WS_STR("false"));
   case 'n': return copy_word(reader, WS_STR("null"));
-  default: return first == '-' || ws_is_digit(first) ? copy_number(reader) : fail(reader, no_value);
+  default:
+    return first == '-' || ws_is_digit(first) ? copy_number(reader, where) : fail(reader, no_value);
   }
 }
 
 const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_json_names *keep) {
-  json_reader reader = {.text = text, .out = &prepared->text, .keep = keep};
-  ws_buffer_clear(reader.out);
+  json_reader reader = {.text = text,
+                        .out = &prepared->text,
+                        .asides = &prepared->asides,
+                        .rewritten = &prepared->rewritten,
+                        .keep = keep};
+  if (text.len >> WS_JSON_SIZE_BITS) return "the text is larger than 1 GiB";
+  ws_json_recycle(prepared);
+  /* Nothing grows when it is rewritten, but for the NUL after a number that ends the text. */
+  if (!ws_buffer_reserve(reader.rewritten, text.len + 1)) return "out of memory";
+
   take_word(&reader, WS_STR("\xEF\xBB\xBF"));
   skip_space(&reader);
   if (reader.at == text.len) return "the text is empty";
-  if (!copy_value(&reader)) return reader.problem;
+  if (!copy_value(&reader, &(ws_json_aside){0})) return reader.problem;
   skip_space(&reader);
   if (reader.at < text.len) return "more text follows the value";
-  if (reader.out->failed) return "out of memory";
+  if (reader.out->failed || reader.asides->failed) return "out of memory";
 
-  /* Lua holds the text twice while it is joined, and then the strings made from it. */
-  prepared->decoded_size = FIXED_COST + 3 * reader.out->len + reader.cost;
-  prepared->has_asides = reader.has_asides;
+  prepared->decoded_size = FIXED_COST + reader.out->len + reader.cost;
   return NULL;
 }

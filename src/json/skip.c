@@ -1,5 +1,6 @@
 #include "json/skip.h"
 
+#include <limits.h>
 #include <stdint.h>
 
 #include "text/block.h"
@@ -8,15 +9,12 @@
 enum { SPAN_SIZE = 64 };
 
 static ws_block is_quote(ws_block block) { return block == '"'; }
-static ws_block is_backslash(ws_block block) { return block == '\\'; }
-static ws_block is_quote_or_backslash(ws_block block) {
-  return is_quote(block) | is_backslash(block);
-}
+static ws_block is_quote_or_backslash(ws_block block) { return is_quote(block) | (block == '\\'); }
 
-/* Square brackets differ from braces in one bit. */
-static ws_block is_bracket(ws_block block) {
-  ws_block brace = block | 0x20;
-  return (brace == '{') | (brace == '}');
+/* "[\]" and "{|}" differ in one bit, so one comparison finds all six. */
+static ws_block is_bracket_or_between(ws_block block) {
+  typedef unsigned char bytes __attribute__((vector_size(WS_BLOCK_SIZE)));
+  return (ws_block)(((bytes)block | 0x20) + (SCHAR_MAX - '}')) > SCHAR_MAX - 3;
 }
 
 WS_BLOCK_INLINE uint64_t span_bits(const char *span, ws_block_test *test) {
@@ -28,46 +26,35 @@ WS_BLOCK_INLINE uint64_t span_bits(const char *span, ws_block_test *test) {
   return bits;
 }
 
-/* The bytes that follow an escaping backslash. `carry` is 1 when the first of a span is one. */
-static uint64_t escaped_bytes(uint64_t backslashes, uint64_t *carry) {
-  uint64_t escaped = *carry;
-  *carry = 0;
-  for (backslashes &= ~escaped; backslashes;) {
-    uint64_t lowest = backslashes & -backslashes;
-    escaped |= lowest << 1;
-    *carry = lowest >> (SPAN_SIZE - 1);
-    backslashes &= ~(lowest | lowest << 1);
-  }
-  return escaped;
-}
-
-/* The bytes at or after an odd number of quotes. */
-static uint64_t between_quotes(uint64_t quotes) {
-#pragma GCC unroll 6
-  for (int shift = 1; shift < SPAN_SIZE; shift *= 2) quotes ^= quotes << shift;
-  return quotes;
-}
-
 static size_t skip_container(ws_str text, size_t at) {
   char last_span[SPAN_SIZE];
-  uint64_t escape_carry = 0;
-  uint64_t string_carry = 0; /* all ones when a span starts inside a string */
-  ptrdiff_t depth = 0;
-  for (; at < text.len; at += SPAN_SIZE) {
+  bool starts_in_string = false;
+  size_t depth = 0;
+  while (at < text.len) {
     const char *span = text.data + at;
     if (text.len - at < SPAN_SIZE) {
       memset(last_span, ' ', sizeof last_span);
       span = memcpy(last_span, span, text.len - at);
     }
-    uint64_t escaped = escaped_bytes(span_bits(span, is_backslash), &escape_carry);
-    uint64_t in_string = between_quotes(span_bits(span, is_quote) & ~escaped) ^ string_carry;
-    string_carry = -(in_string >> (SPAN_SIZE - 1));
-
-    for (uint64_t bits = span_bits(span, is_bracket) & ~in_string; bits; bits &= bits - 1) {
-      size_t offset = (size_t)__builtin_ctzll(bits);
-      depth += (span[offset] | 0x20) == '{' ? 1 : -1;
-      if (depth == 0) return at + offset + 1;
+    uint64_t quotes = span_bits(span, is_quote);
+    size_t next_span = at + SPAN_SIZE;
+    for (uint64_t marks = span_bits(span, is_bracket_or_between); marks;) {
+      size_t offset = (size_t)__builtin_ctzll(marks);
+      uint64_t mark = marks & -marks;
+      marks ^= mark;
+      if (span[offset] == '\\') {
+        /* What it escapes means nothing. */
+        quotes &= ~(mark << 1);
+        marks &= ~(mark << 1);
+        next_span += offset == SPAN_SIZE - 1;
+      } else if (span[offset] != '|' &&
+                 __builtin_parityll(quotes & (mark - 1)) == starts_in_string) {
+        depth += (span[offset] | 0x20) == '{' ? 1 : (size_t)-1;
+        if (depth == 0) return at + offset + 1;
+      }
     }
+    starts_in_string ^= __builtin_parityll(quotes);
+    at = next_span;
   }
   return text.len;
 }

@@ -136,7 +136,7 @@ bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body
       ws_sandbox_run(program->sandbox, enter, &(entry){body, context}, deadline);
   program->attempt = NULL;
   program->reply = NULL;
-  ws_buffer_recycle(&program->json.text);
+  ws_json_recycle(&program->json);
   ws_arena_release(&program->arena);
   if (status == WS_SANDBOX_OK) return true;
 
@@ -169,6 +169,6 @@ bool ws_program_describe(ws_program *program, ws_str *text) {
 void ws_program_release(ws_program *program) {
   close_sandbox(program);
   ws_tokens_release(&program->tokens);
-  ws_buffer_release(&program->json.text);
+  ws_json_release(&program->json);
   ws_buffer_release(&program->scratch);
 }
