@@ -2,6 +2,7 @@
  * what the writer makes of them is safe to show and reads back the same. */
 #include <lauxlib.h>
 #include <lualib.h>
+#include <stdlib.h>
 
 #include "text_checks.h"
 #include "json/decode.h"
@@ -37,9 +38,12 @@ static lua_State *open_state(void) {
 
 static bool decode(lua_State *L, ws_str text, const ws_json_names *keep) {
   ws_json_prepared prepared = {0};
-  bool valid = !ws_json_prepare(&prepared, text, keep);
+  char *terminated = calloc(text.len + 1, 1);
+  memcpy(terminated, text.data, text.len);
+  bool valid = !ws_json_prepare(&prepared, (ws_str){terminated, text.len}, keep);
   if (valid) assert(!ws_json_push(L, &prepared));
   ws_json_release(&prepared);
+  free(terminated);
   return valid;
 }
 

@@ -3,13 +3,10 @@
 bool ws_str_starts_with_fold(ws_str str, ws_str prefix) {
   if (str.len < prefix.len) return false;
   for (size_t i = 0; i < prefix.len; i++) {
-    if (ws_to_lower(str.data[i]) != ws_to_lower(prefix.data[i])) return false;
+    char a = str.data[i], b = prefix.data[i];
+    if (a != b && ws_to_lower(a) != ws_to_lower(b)) return false;
   }
   return true;
-}
-
-bool ws_str_equal_fold(ws_str a, ws_str b) {
-  return a.len == b.len && ws_str_starts_with_fold(a, b);
 }
 
 bool ws_str_take(ws_str *rest, ws_str prefix) {

@@ -48,8 +48,11 @@ static inline bool ws_str_starts_with(ws_str str, ws_str prefix) {
 }
 
 /* These two ignore ASCII letter case. */
-bool ws_str_equal_fold(ws_str a, ws_str b);
 bool ws_str_starts_with_fold(ws_str str, ws_str prefix);
+
+static inline bool ws_str_equal_fold(ws_str a, ws_str b) {
+  return a.len == b.len && ws_str_starts_with_fold(a, b);
+}
 
 /* Takes `prefix`, in any ASCII letter case, off `rest`. False when it is not there. */
 bool ws_str_take(ws_str *rest, ws_str prefix);

@@ -1,12 +1,6 @@
 #include "json/names.h"
 
-/* A hash table, so sparse that most names that are not in it meet an empty slot. */
-struct ws_json_names {
-  size_t mask;
-  ws_str slots[]; /* NULL data in an empty one */
-};
-
-enum { SLOTS_PER_NAME = 8 };
+enum { SLOTS_PER_NAME = 4 };
 
 /* Three bytes and the length tell a service's names apart, and need no loop. */
 static size_t hash(ws_str name) {
@@ -30,11 +24,14 @@ const ws_json_names *ws_json_names_new(ws_arena *arena, const ws_str *names, siz
   ws_json_names *set = ws_arena_calloc(arena, 1, sizeof *set + slots * sizeof(ws_str));
   if (!set) return NULL;
   set->mask = slots - 1;
-  for (size_t i = 0; i < count; i++)
-    set->slots[find_slot(set, names[i])] = ws_arena_copy(arena, names[i]);
+  for (size_t i = 0; i < count; i++) {
+    ws_str name = ws_arena_copy(arena, names[i]);
+    set->slots[find_slot(set, name)] = name;
+    set->lengths[(unsigned char)name.data[0]] |= ws_json_length_bit(name);
+  }
   return arena->failed ? NULL : set;
 }
 
-bool ws_json_names_has(const ws_json_names *names, ws_str name) {
+bool ws_json_names_look_up(const ws_json_names *names, ws_str name) {
   return names->slots[find_slot(names, name)].data != NULL;
 }

@@ -39,10 +39,7 @@ static bool fail(json_reader *reader, const char *problem) {
   return false;
 }
 
-/* A NUL at the end of the text. */
-static char peek(const json_reader *reader) {
-  return (char)(reader->at < reader->text.len ? reader->text.data[reader->at] : '\0');
-}
+static char peek(const json_reader *reader) { return reader->text.data[reader->at]; }
 
 static bool take(json_reader *reader, char c) {
   if (peek(reader) != c) return false;
@@ -136,7 +133,7 @@ static bool take_escaped_string(json_reader *reader, ws_str *value) {
   return true;
 }
 
-static inline bool take_string(json_reader *reader, ws_str *value) {
+WS_BLOCK_INLINE bool take_string(json_reader *reader, ws_str *value) {
   size_t start = reader->at + 1;
   reader->at = ws_block_find(reader->text, start, stops_string);
   *value = since(reader, start);

@@ -58,14 +58,13 @@ static ws_str copy_showable(ws_str text, ws_arena *arena) {
 }
 
 static bool parse_scheme(ws_url *url, ws_str text) {
-  for (size_t scheme = 0; scheme < WS_COUNT(schemes); scheme++) {
-    ws_str prefix = schemes[scheme].prefix;
-    if (!ws_str_starts_with_fold(text, prefix)) continue;
-    url->scheme = (ws_url_scheme)scheme;
-    url->port = schemes[scheme].port;
-    return true;
-  }
-  return false;
+  if (text.len < schemes[WS_URL_HTTP].prefix.len) return false;
+  /* The fifth byte tells whether it can be https, and the first whether it can be a file. */
+  url->scheme = text.data[4] != ':'                ? WS_URL_HTTPS
+                : ws_to_lower(text.data[0]) == 'f' ? WS_URL_FILE
+                                                   : WS_URL_HTTP;
+  url->port = schemes[url->scheme].port;
+  return ws_str_starts_with_fold(text, schemes[url->scheme].prefix);
 }
 
 static bool parse_port(ws_url *url, ws_str digits) {
