@@ -11,6 +11,8 @@
 enum { MAX_HEADER_BYTES = 128 * 1024 };
 /* Most replies then take one read. */
 enum { RECEIVE_BYTES = 64 * 1024 };
+/* Freed after each burst, bodies would go back to the system and be paged in again for the next. */
+enum { MAX_SPARE_BODY_BYTES = 4 * 1024 * 1024 };
 
 /* HTTP/2 keeps a connection whose request was given up, so one that has died without a word would
  * take every later request too. These two end it: when it is left idle, and while it is busy. */
@@ -19,6 +21,7 @@ static const unsigned UNACKNOWLEDGED_MILLISECONDS = 20 * 1000;
 
 struct ws_transfer {
   ws_link link;
+  ws_timer timer;
   ws_client *client;
   CURL *easy;
   const ws_request *request;
@@ -76,12 +79,6 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context) {
   return transfer->headers.failed ? ws_error_no_memory(&transfer->error) : line.len;
 }
 
-static void swap(ws_buffer *a, ws_buffer *b) {
-  ws_buffer held = *a;
-  *a = *b;
-  *b = held;
-}
-
 static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
   ws_transfer *transfer = context;
   const ws_transport *transport = transfer->request->transport;
@@ -91,7 +88,6 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
                         "the reply is larger than %zu bytes (%s)", transport->max_bytes,
                         transport->max_bytes_name);
   }
-  if (!transfer->body.data) swap(&transfer->body, &transfer->client->warm);
   ws_buffer_add(&transfer->body, (ws_str){bytes, len});
   return transfer->body.failed ? ws_error_no_memory(&transfer->error) : len;
 }
@@ -166,6 +162,16 @@ static void stop(ws_transfer *transfer) {
   transfer->is_running = false;
 }
 
+static ws_timers *timers_of(const ws_transfer *transfer) {
+  return &transfer->client->pool.loop->timers;
+}
+
+static void report(ws_timer *timer) {
+  ws_transfer *transfer = WS_OWNER(timer, ws_transfer, timer);
+  transfer->events->done(transfer->context, &transfer->reply,
+                         transfer->error.kind ? &transfer->error : NULL);
+}
+
 static void on_finished(CURL *easy, CURLcode code) {
   ws_transfer *transfer = NULL;
   long status = 0;
@@ -189,8 +195,9 @@ static void on_finished(CURL *easy, CURLcode code) {
   } else if (!transfer->error.kind) {
     explain(transfer, code);
   }
-  transfer->events->done(transfer->context, &transfer->reply,
-                         transfer->error.kind ? &transfer->error : NULL);
+  /* A step can stop between two timers, so a burst of heavy replies does not hold the host. And
+   * reading all the sockets before any reply suits the processor's caches. */
+  ws_timer_start(timers_of(transfer), &transfer->timer, WS_SOON, report);
 }
 
 static ws_transfer *new_transfer(ws_client *client) {
@@ -276,6 +283,7 @@ ws_transfer *ws_transfer_start(ws_client *client, const ws_request *request,
   ws_transfer *transfer = spare ? WS_OWNER(spare, ws_transfer, link) : new_transfer(client);
   if (!transfer) return NULL;
 
+  client->spare_body_bytes -= transfer->body.capacity;
   transfer->request = request;
   transfer->events = events;
   transfer->started = ws_clock_now();
@@ -300,12 +308,14 @@ static void abandon(ws_transfer *transfer) {
 
 void ws_transfer_free(ws_transfer *transfer) {
   if (!transfer) return;
+  ws_client *client = transfer->client;
   if (transfer->is_running) abandon(transfer);
+  ws_timer_stop(timers_of(transfer), &transfer->timer);
   ws_buffer_recycle(&transfer->headers);
   ws_buffer_recycle(&transfer->body);
-  if (transfer->body.data) swap(&transfer->body, &transfer->client->warm);
-  ws_buffer_release(&transfer->body);
-  ws_list_prepend(&transfer->client->spare, &transfer->link);
+  if (client->spare_body_bytes > MAX_SPARE_BODY_BYTES) ws_buffer_release(&transfer->body);
+  client->spare_body_bytes += transfer->body.capacity;
+  ws_list_prepend(&client->spare, &transfer->link);
 }
 
 void ws_client_init(ws_client *client, ws_loop *loop, size_t connections) {
@@ -318,8 +328,8 @@ void ws_client_close(ws_client *client) {
     ws_transfer *transfer = WS_OWNER(link, ws_transfer, link);
     curl_easy_cleanup(transfer->easy);
     ws_buffer_release(&transfer->headers);
+    ws_buffer_release(&transfer->body);
     free(transfer);
   }
-  ws_buffer_release(&client->warm);
   ws_pool_close(&client->pool);
 }

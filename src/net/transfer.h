@@ -5,11 +5,11 @@
 #include "net/message.h"
 #include "net/pool.h"
 
-/* A pool, and finished transfers kept for their handles. */
+/* A pool, and finished transfers kept for their handles and buffers. */
 typedef struct {
   ws_pool pool;
   ws_link spare;
-  ws_buffer warm; /* the last body's memory, which the processor still has in its cache */
+  size_t spare_body_bytes;
 } ws_client;
 
 typedef struct ws_transfer ws_transfer;
