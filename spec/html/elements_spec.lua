@@ -123,6 +123,11 @@ describe("a page in a script", function()
     assert.equal("time", status)
   end)
 
+  it("can be asked more different selectors than memory could keep", function()
+    local source = "for i = 1, 20000 do (...):first('#n' .. i) end return (...):first('#d'):text()"
+    assert.equal("two", (run { source = source, body = PAGE, seconds = 30 }))
+  end)
+
   it("fails cleanly at every allocation", function()
     local source = "local p = (...):select 'p'[1] return p:children()[1]:text() .. p:attr 'id'"
     for allocation = 1, math.huge do

@@ -4,11 +4,13 @@
 
 #include "html/selector.h"
 #include "script/sandbox.h"
+#include "script/value.h"
 #include "text/plain.h"
 #include "text/utf8.h"
 
 #define DOCUMENT "html document"
 #define ELEMENT "html element"
+#define SELECTORS "html selectors"
 
 enum { QUOTED_SELECTOR_SIZE = 80 };
 
@@ -50,27 +52,36 @@ static int push_owner(lua_State *L) {
   return lua_gettop(L);
 }
 
-static ws_str check_text(lua_State *L, int index) {
-  ws_str text;
-  text.data = luaL_checklstring(L, index, &text.len);
-  return text;
-}
-
 static void spend(void *L, size_t work) { ws_sandbox_spend(L, work); }
 
 typedef struct {
-  ws_selector selector;
+  const ws_selector *selector;
   ws_selector_matcher matcher;
 } query;
 
-static void check_query(lua_State *L, query *search) {
-  ws_str css = check_text(L, 2);
+static void push_new_selector(lua_State *L, ws_str css) {
   ws_error error;
-  if (!ws_selector_parse(&search->selector, css, &error)) {
+  if (!ws_selector_parse(lua_newuserdatauv(L, sizeof(ws_selector), 0), css, &error)) {
     css = ws_utf8_clip(css, QUOTED_SELECTOR_SIZE);
     ws_error_set(&error, error.kind, "bad selector \"%.*s\": %s", WS_STR_ARGS(css), error.message);
     luaL_error(L, "%s", error.message);
   }
+}
+
+/* Scripts ask the same of each hit, so a parsed selector is kept until the next collection. The
+ * stack keeps this one for the rest of the call. */
+static void check_query(lua_State *L, query *search) {
+  ws_str css = ws_value_check_text(L, 2);
+  lua_getfield(L, LUA_REGISTRYINDEX, SELECTORS);
+  lua_pushvalue(L, 2);
+  if (lua_rawget(L, -2) == LUA_TNIL) {
+    lua_pop(L, 1);
+    push_new_selector(L, css);
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, -4);
+  }
+  search->selector = lua_touserdata(L, -1);
   search->matcher = (ws_selector_matcher){.spend = spend, .context = L};
   ws_sandbox_spend(L, css.len);
 }
@@ -78,7 +89,7 @@ static void check_query(lua_State *L, query *search) {
 static const ws_html_node *next_match(query *search, const ws_html_node *from,
                                       const ws_html_node *end) {
   const ws_html_node *node = from;
-  while (node < end && !ws_selector_matches(&search->selector, node, &search->matcher)) node++;
+  while (node < end && !ws_selector_matches(search->selector, node, &search->matcher)) node++;
   ws_sandbox_spend(search->matcher.context, search->matcher.work + (size_t)(node - from));
   search->matcher.work = 0;
   return node < end ? node : NULL;
@@ -133,7 +144,7 @@ static int element_text(lua_State *L) {
     text = ws_plain_line(text, &page->line);
   }
   if (page->text.failed || page->line.failed) return luaL_error(L, "out of memory");
-  lua_pushlstring(L, text.data, text.len);
+  ws_value_push_text(L, text);
   ws_buffer_recycle(&page->text);
   ws_buffer_recycle(&page->line);
   return 1;
@@ -141,13 +152,13 @@ static int element_text(lua_State *L) {
 
 static int element_attr(lua_State *L) {
   const ws_html_node *element = check_element(L, 1);
-  ws_str name = check_text(L, 2);
+  ws_str name = ws_value_check_text(L, 2);
   for (size_t i = 0; i < element->attribute_count; i++) {
     const ws_html_attribute *attribute = &element->attributes[i];
     ws_sandbox_spend(L, attribute->name.len);
     if (!ws_str_equal_fold(attribute->name, name)) continue;
     ws_sandbox_spend(L, attribute->value.len);
-    lua_pushlstring(L, attribute->value.data, attribute->value.len);
+    ws_value_push_text(L, attribute->value);
     return 1;
   }
   lua_pushnil(L);
@@ -186,14 +197,14 @@ static int element_index(lua_State *L) {
   const ws_html_node *element = check_element(L, 1);
   lua_pushvalue(L, 2);
   if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 1;
-  if (lua_type(L, 2) != LUA_TSTRING || !ws_str_equal(check_text(L, 2), WS_STR("tag"))) {
+  if (lua_type(L, 2) != LUA_TSTRING || !ws_str_equal(ws_value_check_text(L, 2), WS_STR("tag"))) {
     return luaL_error(L,
                       "an HTML element has no \"%s\"; it has tag, select, first, matches, text, "
                       "attr, parent, next and children",
                       lua_isstring(L, 2) ? lua_tostring(L, 2) : luaL_typename(L, 2));
   }
   ws_sandbox_spend(L, element->text.len);
-  lua_pushlstring(L, element->text.data, element->text.len);
+  ws_value_push_text(L, element->text);
   return 1;
 }
 
@@ -222,6 +233,13 @@ static void register_types(lua_State *L) {
   bool is_done = luaL_getmetatable(L, ELEMENT) != LUA_TNIL;
   lua_pop(L, 1);
   if (is_done) return;
+  lua_newtable(L);
+  lua_createtable(L, 0, 1);
+  lua_pushliteral(L, "v");
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+  lua_setfield(L, LUA_REGISTRYINDEX, SELECTORS);
+
   push_metatable(L, DOCUMENT);
   lua_pushcfunction(L, release_owner);
   lua_setfield(L, -2, "__gc");

@@ -5,17 +5,13 @@
 #include "script/globals.h"
 #include "script/pattern.h"
 #include "script/sandbox.h"
-
-static ws_str check_string(lua_State *L, int index) {
-  ws_str text;
-  text.data = luaL_checklstring(L, index, &text.len);
-  return text;
-}
+#include "script/value.h"
 
 /* Reads the subject and the pattern, which are the first two arguments. */
 static ws_pattern_scan check_scan(lua_State *L) {
-  ws_str subject = check_string(L, 1);
-  return (ws_pattern_scan){.subject = subject, .pattern = check_string(L, 2), .from = subject.data};
+  ws_str subject = ws_value_check_text(L, 1);
+  return (ws_pattern_scan){
+      .subject = subject, .pattern = ws_value_check_text(L, 2), .from = subject.data};
 }
 
 static void read_anchor(ws_pattern_scan *scan) {
@@ -46,7 +42,7 @@ static void push_capture(lua_State *L, const ws_pattern_scan *scan, const ws_mat
   if (capture->kind == WS_CAPTURE_POSITION) {
     lua_pushinteger(L, position_of(scan, capture->text.data));
   } else {
-    lua_pushlstring(L, capture->text.data, capture->text.len);
+    ws_value_push_text(L, capture->text);
   }
 }
 
@@ -125,7 +121,7 @@ enum { REPLACEMENT = 3 };
 
 static void add_template(luaL_Buffer *out, const ws_pattern_scan *scan, const ws_match *match) {
   lua_State *L = out->L;
-  ws_str rest = check_string(L, REPLACEMENT);
+  ws_str rest = ws_value_check_text(L, REPLACEMENT);
   ws_sandbox_spend(L, rest.len);
   for (const char *escape; (escape = memchr(rest.data, '%', rest.len));) {
     size_t literal = (size_t)(escape - rest.data);
@@ -198,7 +194,7 @@ static int string_gsub(lua_State *L) {
 
 /* Doubles what it has written, so its time follows the result's size and not the count. */
 static int string_rep(lua_State *L) {
-  ws_str text = check_string(L, 1);
+  ws_str text = ws_value_check_text(L, 1);
   lua_Integer count = luaL_checkinteger(L, 2);
   ws_str separator;
   separator.data = luaL_optlstring(L, 3, "", &separator.len);
