@@ -18,6 +18,10 @@ describe("the reader's limits", function()
     end
   end)
 
+  it("count the tags that make no element", function()
+    assert.matches("more than 1000000 tags", refusal(("</i>"):rep(1000001)))
+  end)
+
   it("leave sloppy pages alone", function()
     for _, unit in ipairs { "<p>a", "<li>a", "<dd>a", "<p><font size=2><b>a", "<a href=#>a" } do
       assert.equal(5000, select(2, assert(read(unit:rep(5000))):gsub("a", "")), unit)

@@ -160,6 +160,8 @@ bool ws_html_refuse(ws_error *error, ws_html_status status, ws_html_limits limit
                         WS_HTML_MAX_DEPTH);
   case WS_HTML_TOO_INTRICATE:
     return ws_error_set(error, WS_ERROR_OTHER, "the page has too many deeply nested tags");
+  case WS_HTML_TOO_MANY_TAGS:
+    return ws_error_set(error, WS_ERROR_OTHER, "the page has more than %d tags", WS_HTML_MAX_TAGS);
   case WS_HTML_TOO_MANY_ATTRIBUTES:
     return ws_error_set(error, WS_ERROR_OTHER, "the page has a tag with more than %d attributes",
                         WS_HTML_MAX_ATTRIBUTES);

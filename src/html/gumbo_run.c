@@ -7,8 +7,8 @@
 
 enum {
   ALLOCATIONS_PER_CHECK = 512,
-  /* A tag can cost a step for each open element. This many take about a second. */
-  MOST_STEPS = 400 * 1000 * 1000,
+  /* A tag can cost a step for each open element. This many take up to half a second. */
+  MOST_STEPS = 200 * 1000 * 1000,
 };
 
 /* Gumbo has no limits and no way to fail, but it allocates for every tag: so the allocator keeps

@@ -147,9 +147,11 @@ static ws_html_status check(const outliner *maker, ws_html_limits limits) {
 }
 
 static ws_html_status add_tokens(outliner *maker, ws_html_limits limits) {
-  size_t work = 0;
+  size_t work = 0, tags = 0;
   for (ws_html_token token; ws_html_scan(&maker->scanner, &token);) {
     bool is_start_tag = token.kind == WS_TOKEN_START_TAG;
+    tags += is_start_tag || token.kind == WS_TOKEN_END_TAG;
+    if (tags > WS_HTML_MAX_TAGS) return WS_HTML_TOO_MANY_TAGS;
     if (is_start_tag) {
       if (token.attribute_count > WS_HTML_MAX_ATTRIBUTES) return WS_HTML_TOO_MANY_ATTRIBUTES;
       add_start_tag(maker, &token);

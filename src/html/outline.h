@@ -10,7 +10,11 @@
 #include "html/gumbo_run.h"
 #include "html/scanner.h"
 
-enum { WS_HTML_MAX_ATTRIBUTES = 1024 };
+enum {
+  /* Gumbo's memory bounds its time, but for the tags that it ignores. */
+  WS_HTML_MAX_TAGS = 1000 * 1000,
+  WS_HTML_MAX_ATTRIBUTES = 1024,
+};
 
 /* A start tag or a run of text. */
 typedef struct {
