@@ -64,6 +64,8 @@ describe("note_graph_query", function()
     local graph = assert(tool.notes(plain))
     assert.is_false(coroutine.wrap(graph.call)(graph, { op = "schema" }).is_error)
 
+    -- Far more work than one slice holds, on any machine.
+    for i = 251, 2000 do folder:write(("one/n%d.md"):format(i), "See [[hub]].") end
     local cqueues, waits = require "cqueues", 0
     local engine <close> = open({ "one" }, function(pollable)
       waits = waits + 1
@@ -72,7 +74,7 @@ describe("note_graph_query", function()
     local loop, result = cqueues.new(), nil
     loop:wrap(function() result = assert(tool.notes(engine)):call { op = "schema" } end)
     assert(loop:loop())
-    assert.equal(251, world.read(result).notes)
+    assert.equal(2001, world.read(result).notes)
     assert.is_true(waits > 0)
   end)
 
