@@ -32,6 +32,20 @@ function secrets.add_from_url(list, url)
   end
 end
 
+-- A JSON body's parameters can nest, and all that stands under a key-like name is secret.
+local function add_from_params(list, params, are_secret)
+  local by_name = {}
+  for name, value in pairs(params) do by_name[tostring(name)] = value end
+  for _, name in ipairs(schema.sorted_keys(by_name)) do
+    local value, is_secret = by_name[name], are_secret or matches(name, SECRET_NAMES)
+    if type(value) == "table" then
+      add_from_params(list, value, is_secret)
+    elseif is_secret then
+      add(list, value)
+    end
+  end
+end
+
 ---@param settings table every value that was found, by key
 ---@param fields table<string, websearch.Setting>
 ---@return string[] in an order that depends on nothing else
@@ -48,9 +62,7 @@ function secrets.of(settings, fields)
       add(list, value:match "^%a+ +(%S+)$")
     end
   end
-  for _, name in ipairs(schema.sorted_keys(settings.params or {})) do
-    if matches(name, SECRET_NAMES) then add(list, settings.params[name]) end
-  end
+  add_from_params(list, settings.params or {})
   return list
 end
 
