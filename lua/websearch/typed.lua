@@ -36,6 +36,13 @@ function typed.url(text)
   return nil, ("needs a scheme, as in https://%s%s%s"):format(url.host, port, url.path)
 end
 
+---@param text string a URL that is known to be good
+---@return string origin always with its port
+function typed.origin(text)
+  local url = assert(core.parse_url(text))
+  return ("%s://%s:%d"):format(url.scheme, url.host, url.port)
+end
+
 ---The entries of a list that is typed with commas.
 ---@param text string
 ---@return string[]

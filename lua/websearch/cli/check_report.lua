@@ -4,6 +4,7 @@ local core = require "websearch.core"
 local mask = require "websearch.testing.mask"
 local schema = require "websearch.schema"
 local terminal = require "websearch.cli.terminal"
+local typed = require "websearch.typed"
 local values = require "websearch.provider.values"
 
 local report = {}
@@ -125,8 +126,8 @@ function report.script(stage)
     for _, variable in ipairs(values.variables(sources --[[@as any]], name, setting)) do
       variables[variable] = true
     end
-    local url = setting.type == "url" and spec.values[name] and core.parse_url(spec.values[name])
-    if url then origins[("%s://%s:%d"):format(url.scheme, url.host, url.port)] = true end
+    local url = setting.type == "url" and spec.values[name]
+    if url then origins[typed.origin(url)] = true end
   end
   local lines = { paint("bold", core.plain_line(spec.path)) }
   local function add(label, list)

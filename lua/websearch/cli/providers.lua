@@ -51,7 +51,7 @@ local function describe_setting(setting)
   local facts = {}
   local function add(fact) facts[#facts + 1] = fact or nil end
   add(setting.description and setting.description:gsub("%.$", ""))
-  add(setting.required and "required")
+  add(setting.required == "search" and "required to search" or setting.required and "required")
   add(setting.one_of and "one of " .. table.concat(setting.one_of, ", "))
   add(setting.default ~= nil and not setting.secret and "default " .. json.encode(setting.default))
   return facts[1] and table.concat(facts, "; ") or "optional"

@@ -48,10 +48,15 @@ local HOOK = {
 
 local HOOKS = { request = HOOK, response = HOOK, failure = HOOK, reads = { type = "strings" } }
 
+local function read_required(value)
+  if type(value) == "boolean" or value == "search" then return value end
+  return nil, 'true, false or "search"'
+end
+
 local SETTING = {
   type = { one_of = { "string", "url", "number", "integer", "boolean", "strings", "table" } },
   env = { type = "strings" },
-  required = { type = "boolean" },
+  required = { type = "any", read = read_required },
   secret = { type = "boolean" },
   default = { type = "any" },
   one_of = { type = "strings" },

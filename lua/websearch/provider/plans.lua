@@ -73,7 +73,7 @@ local function enlist(plan, specs, registry, name, job)
   local spec, err = registry:get(name)
   if not spec then return nil, err end
   if not can_do(spec, job) then return errors.config("%s cannot %s", name, job) end
-  if spec.lack then
+  if spec.lack and not (job == "fetch" and spec.fetches_anyway) then
     table.insert(plan.warnings, ("%s: skipped: %s"):format(name, spec.lack))
     plan.first_lacking = plan.first_lacking or spec
   else

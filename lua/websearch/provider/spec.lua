@@ -6,6 +6,7 @@ local errors = require "websearch.errors"
 local json = require "websearch.json"
 local schema = require "websearch.schema"
 local secrets = require "websearch.provider.secrets"
+local typed = require "websearch.typed"
 local values = require "websearch.provider.values"
 
 local spec = {}
@@ -18,6 +19,7 @@ local DEFAULT_CONCURRENCY = 5
 ---@field values table every setting that has a value
 ---@field needs string[] the variable, or else the name, of each setting that is required
 ---@field lack string? what it needs before it can be used
+---@field fetches_anyway boolean? its fetch hooks do not need what it lacks
 ---@field fingerprint string changes with anything that changes its answers or its limits
 ---@field secrets string[]
 ---@field max_concurrent_requests integer
@@ -91,6 +93,8 @@ local function gather(sources, declared, fields)
       table.insert(self.needs, first_variable(checked, key, fields[key]) or key)
     end
     if found.value == nil and (found.lack or fields[key].required) then
+      local is_for_search = fields[key].required == "search" and not found.lack
+      self.fetches_anyway = is_for_search and self.fetches_anyway ~= false
       self.lack = self.lack or found.lack or describe_lack(checked, key, fields[key])
     end
   end
@@ -118,11 +122,6 @@ local function advise_on_key(sources, declared, fields, found_in)
   if declared.settings.api_key then return describe_lack(sources, "api_key", fields.api_key) end
 end
 
-local function origin_of(text)
-  local url = assert(core.parse_url(text))
-  return ("%s://%s:%d"):format(url.scheme, url.host, url.port)
-end
-
 -- A base URL typed with the search endpoint's path must serve the other endpoints too.
 local function without_endpoint(base_url, endpoint)
   local path, query = base_url:match "^([^?]*)(.*)$"
@@ -134,7 +133,8 @@ end
 local function add_site(self, declared, found_in)
   local set = self.values
   self.base_url = without_endpoint(set.base_url, declared.endpoint)
-  local is_moved = declared.base_url and origin_of(declared.base_url) ~= origin_of(set.base_url)
+  local is_moved = declared.base_url
+    and typed.origin(declared.base_url) ~= typed.origin(set.base_url)
   self.origins, self.headers = {}, {}
   for _, key in ipairs(schema.sorted_keys(declared.settings)) do
     if declared.settings[key].type == "url" and set[key] then
@@ -187,7 +187,7 @@ function spec.of_script(sources, script, config)
     }),
   })
   local self, err, found_in = gather(sources, declared, fields)
-  if not self or self.lack then return self, err end
+  if not self or self.lack and not self.fetches_anyway then return self, err end
   if declared.base_url and not core.parse_url(declared.base_url) then
     return errors.config("%s: base_url is not an http or https URL", script.path)
   end
@@ -201,7 +201,7 @@ function spec.of_script(sources, script, config)
   self.max_response_bytes = self.values.max_response_bytes or config.max_response_bytes
   self.key_advice = advise_on_key(sources, declared, fields, found_in)
   self.secrets = secrets.of(self.values, fields)
-  self.gate = json.encode { origin_of(self.base_url), self.secrets }
+  self.gate = json.encode { typed.origin(self.base_url), self.secrets }
   secrets.add_from_url(self.secrets, self.proxy)
   local set = self.values
   self.fingerprint = core.digest(

@@ -109,7 +109,7 @@ local function settle(settle_with, is_live)
     made = stand_ins_for(spec)
     spec, err = settle_with(made)
   end
-  if spec and spec.lack then return nil, errors.not_set_up(spec) end
+  if spec and spec.lack and not spec.fetches_anyway then return nil, errors.not_set_up(spec) end
   return spec, err, schema.sorted_keys(made)
 end
 
@@ -198,6 +198,7 @@ function Stage:run(rehearsal, spec)
   if not (job == "search" and declared.request or declared[job]) then
     return errors.config("%s has no hooks for %s", self.spec.name, job)
   end
+  if self.spec.lack and job ~= "fetch" then return nil, errors.not_set_up(self.spec) end
   local options, err =
     options_module.settle(job == "quota" and "fetch" or job, rehearsal.options or {})
   if not options then return nil, err end
