@@ -19,6 +19,19 @@ describe("reload", function()
     assert.equal("old", own:title())
   end)
 
+  it("is needed before an edit shows in the list of providers", function()
+    local own <close> = rig.start {}
+    local function listed_after_writing(text)
+      own.folder:write("aa.lua", rig.script { declares = ("description = %q,"):format(text) })
+      return own.engine:providers()[1].description
+    end
+    listed_after_writing "first"
+    assert(own.engine:reload())
+    assert.same({ "old", "old" }, { listed_after_writing "old", listed_after_writing "new" })
+    assert(own.engine:reload())
+    assert.equal("new", own.engine:providers()[1].description)
+  end)
+
   it("leaves the old code serving after a broken edit, and takes up the others", function()
     local old = rig.titled "old"
     local own <close> = rig.start { script = old, others = { other = old } }

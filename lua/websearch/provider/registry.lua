@@ -9,7 +9,8 @@ local values = require "websearch.provider.values"
 ---@class websearch.Registry
 ---@field private config websearch.Settled
 ---@field private paths table<string, string> of scripts, by type
----@field private specs table<string, websearch.Spec>
+---@field private specs table<string, websearch.Spec> those in use
+---@field private peeked table<string, websearch.Spec> those that were looked at since the refresh
 ---@field private vault table
 local Registry = {}
 Registry.__index = Registry
@@ -27,8 +28,16 @@ function Registry.new(config)
     config = config,
     paths = scripts.find_all(config.provider_path),
     specs = {},
+    peeked = {},
     vault = { may_run = false, outputs = {} },
   }, Registry)
+end
+
+---Whether a script of this name could never be used: the name is the reader's, or a module's.
+---@param name string
+---@return boolean
+function Registry.is_reserved(name)
+  return name == "reader" or MODULES[name] ~= nil
 end
 
 ---Every name that can be asked for, sorted.
@@ -140,15 +149,18 @@ end
 ---@return websearch.Spec? spec
 ---@return websearch.Error? err
 function Registry:peek(name)
-  if self.specs[name] then return self.specs[name] end
-  return self:settle(name)
+  local known = self.specs[name] or self.peeked[name]
+  if known then return known end
+  local settled, err = self:settle(name)
+  self.peeked[name] = settled
+  return settled, err
 end
 
 ---Settles every configured provider and every one in use, running their key commands. One that is
 ---unchanged keeps its spec, and so does one that is now broken.
 ---@return websearch.Error[] problems
 function Registry:refresh()
-  self.vault.may_run, self.vault.outputs = true, {}
+  self.peeked, self.vault.may_run, self.vault.outputs = {}, true, {}
   local problems = {}
   for _, name in ipairs(schema.sorted_keys(schema.merge(self.config.providers, self.specs))) do
     local old = self.specs[name]
