@@ -6,20 +6,31 @@ local files = {}
 
 local MAX_BYTES = 1024 * 1024
 
----A small text file without its BOM.
+---A text file as it is saved.
 ---@param path string
+---@param max_bytes integer
 ---@return string? text
 ---@return string? problem starts with the path
 ---@return boolean? is_missing
-function files.read_text(path)
+function files.read(path, max_bytes)
   local file <close>, problem, code = io.open(path, "rb")
   if not file then return nil, problem, code == 2 end
-  local text, read_problem = file:read(MAX_BYTES + 1)
+  local text, read_problem = file:read(max_bytes + 1)
   if read_problem then return nil, ("%s: %s"):format(path, read_problem) end
   text = text or ""
-  if #text > MAX_BYTES then return nil, ("%s: larger than %d bytes"):format(path, MAX_BYTES) end
+  if #text > max_bytes then return nil, ("%s: larger than %d bytes"):format(path, max_bytes) end
   if files.is_utf16(text) then return nil, path .. ": saved as UTF-16; save it as UTF-8" end
-  return files.without_bom(text)
+  return text
+end
+
+---A small text file without its BOM. It fails as `read` does.
+---@param path string
+---@return string? text
+---@return string? problem
+---@return boolean? is_missing
+function files.read_text(path)
+  local text, problem, is_missing = files.read(path, MAX_BYTES)
+  return text and files.without_bom(text), problem, is_missing
 end
 
 ---@param start string a file's first bytes

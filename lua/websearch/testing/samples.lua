@@ -73,14 +73,8 @@ end
 ---@return websearch.Sample? sample
 ---@return websearch.Error? err
 function samples.read(path)
-  local file <close>, problem = io.open(path, "rb")
-  if not file then return errors.config("cannot read the reply %s", problem) end
-  local text, read_problem = file:read(MAX_BYTES + 1)
-  text = text or ""
-  problem = read_problem
-    or #text > MAX_BYTES and ("larger than %d bytes"):format(MAX_BYTES)
-    or files.is_utf16(text) and "saved as UTF-16; save it as UTF-8"
-  if problem then return errors.config("cannot read the reply %s: %s", path, problem) end
+  local text, problem = files.read(path, MAX_BYTES)
+  if not text then return errors.config("cannot read the reply %s", problem) end
   return parse_http(files.without_bom(text)) or of_body(text, path:lower():match "%.(%a+)$")
 end
 
