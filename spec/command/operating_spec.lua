@@ -54,6 +54,15 @@ describe("the command", function()
     assert.equal(2, shell.websearch({ "test", "searxng" }).code)
   end)
 
+  it("tests the provider that the defaults send searches to", function()
+    local mock <close> = server.start { ["*"] = engines.reply "https://a.example/" }
+    local folder <close> =
+      files.temp_dir { ["config.lua"] = 'provider = "brave" defaults.provider = "searxng"' }
+    local options = { env = { SEARXNG_URL = mock.url } }
+    local result = shell.websearch({ "test", "-c", folder:file "config.lua" }, options)
+    assert.matches("^searxng: ok, %d+ ms\n$", result.stdout)
+  end)
+
   it("shows quotas", function()
     local mock <close> =
       server.start { ["/usage"] = { json = { key = { usage = 3, limit = 10 } } } }
@@ -86,7 +95,7 @@ describe("websearch fetch", function()
 
   it("gives the other pages when one stalls", function()
     local mock <close> = server.start { ["/stall"] = { hang = true }, ["*"] = page "Here" }
-    local args = { "fetch", "--json", "--timeout", "2", "--allow-private", "127.0.0.1" }
+    local args = { "fetch", "--json", "--timeout", "2", "--allow-private", "::1,127.0.0.1" }
     for _, url in ipairs { "/1", "/stall", "/3", "/4", "/5", "/6" } do
       table.insert(args, mock.url .. url)
     end

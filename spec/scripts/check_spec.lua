@@ -55,10 +55,23 @@ describe("websearch new-provider", function()
   it("refuses a name that could not be found again", function()
     local folder <close> = files.temp_dir()
     assert_has(run(folder, { "new-provider", 'a/b"' }), 2, "a name is a letter")
+    assert_has(run(folder, { "new-provider", "notes" }), 2, "choose another name")
+    assert_has(run(folder, { "new-provider", "reader" }), 2, "choose another name")
+    assert.same({}, files.list(folder.path))
+  end)
+
+  it("suggests commands that can be pasted", function()
+    local folder <close> = files.temp_dir()
+    assert_has(run(folder, { "new-provider", "own", "--dir", "a b's" }), 0,
+      [[check 'a b'\''s/own.lua']], [[PATH='a b'\''s' websearch]])
   end)
 end)
 
 describe("websearch check", function()
+  it("names the flag that lacks its value", function()
+    assert_has(check({}, { "--option", "news" }), 2, "--option takes KEY=VALUE")
+  end)
+
   it("shows the request, the results and each dropped hit, and sends nothing", function()
     local mock <close> = server.start { ["*"] = rig.HITS }
     local reply = [[{"hits":[{"url":"https://a.example/","title":"A"},{"url":"javascript:x"},

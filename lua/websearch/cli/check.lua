@@ -37,7 +37,7 @@ end
 local function open_stage(args)
   local file = or_raise(config_file.load(args.config, config.environment {}))
   local settled = or_raise(config.settle({}, file))
-  return or_raise(Stage.new(settled, args.script, flags.settings(args.set), args.record))
+  return or_raise(Stage.new(settled, args.script, flags.settings("--set", args.set), args.record))
 end
 
 -- The flags are for the first job; the script's others run on the samples beside it.
@@ -45,7 +45,7 @@ local function check_job(stage, job, args)
   local rehearsal = {
     job = job,
     subject = job == "search" and args.query or args.fetch or review.SUBJECTS[job],
-    options = job == "search" and flags.settings(args.option or {}) or nil,
+    options = job == "search" and flags.settings("--option", args.option or {}) or nil,
   }
   local paths = args.reply or {}
   if args.record then

@@ -20,8 +20,8 @@ function fetch.define(command)
     :argname "NAME"
   flags.add_number(command, "--max-chars", "Cut each page to this many characters.")
   flags.add_number(command, "--offset", "Start this many characters in.")
-  command:option("--allow-private", "A host or CIDR range to read though it is not public.")
-    :argname("HOST"):count "*"
+  command:option("--allow-private", "Hosts or CIDR ranges to read though they are not public.")
+    :argname("LIST"):count "*"
   flags.add_common(command)
   flags.add_json(command)
 end
@@ -43,8 +43,8 @@ end
 ---@param args table
 ---@return integer status
 function fetch.run(args)
-  local allowed = args.allow_private[1] and { fetch = { allow_private = args.allow_private } }
-  local engine <close> = flags.engine(args, allowed)
+  local allowed = flags.list(args.allow_private)
+  local engine <close> = flags.engine(args, allowed[1] and { fetch = { allow_private = allowed } })
   local options, status = flags.options("fetch", args), terminal.OK
   local ok, problem = engine:prepare("fetch", options)
   if not ok then return terminal.fail(problem) end

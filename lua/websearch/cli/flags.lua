@@ -32,6 +32,12 @@ function flags.add_providers(command)
 end
 
 ---@param command table
+function flags.add_notes(command)
+  command:option("--notes", "Search this folder of Markdown; beside -p, merge the two.")
+    :argname "DIR"
+end
+
+---@param command table
 function flags.add_config(command)
   command:option("-c --config", "The config file."):argname "FILE"
 end
@@ -67,8 +73,14 @@ function flags.add_search(command)
   command:flag("--news", "Get news even where that costs a second request.")
   command:flag("--no-news", "Leave news out."):target("news"):action "store_false"
   command:flag("--trace", "Show each stage, with its time, scores and dropped hits.")
-  command:option("--notes", "Search this folder of Markdown; beside -p, merge the two.")
-    :argname "DIR"
+  flags.add_notes(command)
+end
+
+---The entries of a flag that is repeated, or typed with commas.
+---@param texts string[]
+---@return string[]
+function flags.list(texts)
+  return typed.list(table.concat(texts, ","))
 end
 
 ---@param job websearch.Job
@@ -77,9 +89,8 @@ end
 function flags.options(job, args)
   local options = {}
   for name in pairs(options_module.fields[job]) do options[name] = args[name] end
-  for _, name in ipairs { "include_domains", "exclude_domains" } do
-    options[name] = typed.list(table.concat(args[name], ","))
-  end
+  options.include_domains = flags.list(args.include_domains)
+  options.exclude_domains = flags.list(args.exclude_domains)
   if job == "search" and (args.provider or args.notes) then
     options.provider, options.providers = nil, typed.list(args.provider or "")
     if args.notes then table.insert(options.providers, "notes") end
@@ -113,6 +124,10 @@ end
 ---@return string[]
 function flags.names_or_chain(args, engine)
   if args.names[1] then return flags.known_names(args.names, engine) end
+  local defaults = engine.config.defaults
+  if defaults.providers or defaults.provider then
+    return defaults.providers or { defaults.provider }
+  end
   local primary = plans.primary(engine.config, engine.registry)
   if not primary then
     local _, err = plans.for_chain(engine.config, engine.registry)
@@ -127,14 +142,15 @@ function flags.add_settings(command)
     :argname("KEY=VALUE"):count "*"
 end
 
----What `--set` gave, each value to be read as the type that its setting has.
+---What a flag such as `--set` gave, each value to be read as the type that its setting has.
+---@param flag string
 ---@param assignments string[]
 ---@return table
-function flags.settings(assignments)
+function flags.settings(flag, assignments)
   local settings = {}
   for _, assignment in ipairs(assignments) do
     local key, text = assignment:match "^([%w_]+)=(.*)$"
-    if not key then error(errors.new("config", "--set takes KEY=VALUE")) end
+    if not key then error(errors.new("config", flag .. " takes KEY=VALUE")) end
     -- The type picks the script, so it is read before any setting's own type is known.
     settings[key] = key == "type" and text or schema.untyped(text)
   end

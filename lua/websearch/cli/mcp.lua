@@ -22,8 +22,7 @@ function mcp.define(command)
   flags.add_providers(command)
   flags.add_number(command, "-n --max-results", "Results for a query, unless the model says.")
   flags.add_common(command)
-  command:option("--notes", "Search this folder of Markdown; beside -p, merge the two.")
-    :argname "DIR"
+  flags.add_notes(command)
   flags.add_number(command, "--max-output-bytes", "The most that a call returns (default: 32000).")
   command:flag("--no-fetch", "Do not offer web_fetch.")
 end

@@ -1,5 +1,6 @@
 ---websearch new-provider
 
+local Registry = require "websearch.provider.registry"
 local config = require "websearch.config"
 local errors = require "websearch.errors"
 local files = require "websearch.files"
@@ -102,6 +103,10 @@ local function write_pair(stem, script)
   return ok, problem
 end
 
+local function shell_word(text)
+  return text:find "^[%w_./-]+$" and text or "'" .. text:gsub("'", [['\'']]) .. "'"
+end
+
 ---@param args table
 ---@return integer status
 function new_provider.run(args)
@@ -109,6 +114,9 @@ function new_provider.run(args)
   if not name:find "^%a[%w_-]*$" or #name > 64 then
     local rule = "a name is a letter, then up to 63 letters, digits, _ and -; --dir names a folder"
     return terminal.fail(errors.new("config", rule))
+  end
+  if Registry.is_reserved(name) then
+    return terminal.fail(errors.new("config", name .. " is built in; choose another name"))
   end
   local getenv = config.environment {}
   local folder = args.dir and files.locate(args.dir, getenv):gsub("(.)/+$", "%1")
@@ -118,9 +126,9 @@ function new_provider.run(args)
   if not ok then return terminal.fail(errors.new("other", "nothing was written: " .. problem)) end
 
   terminal.note(("wrote %s.lua and %s.sample.json"):format(stem, stem))
-  terminal.note(("try it: websearch check %s.lua"):format(stem))
+  terminal.note("try it: websearch check " .. shell_word(stem .. ".lua"))
   local search = "use it: WEBSEARCH_PROVIDER_PATH=%s websearch -p %s QUERY"
-  terminal.note(search:format(folder or ".", name))
+  terminal.note(search:format(shell_word(folder or "."), name))
   return terminal.OK
 end
 

@@ -21,7 +21,7 @@ local function open_engine(args)
   local engine = flags.engine(args)
   if not args.notes_if_unset or args.provider or args.notes then return engine end
   local primary, candidates = plans.primary(engine.config, engine.registry)
-  if primary or candidates[1] then return engine end
+  if primary or candidates[1] or engine:prepare "search" then return engine end
   engine:close()
   args.notes = args.notes_if_unset
   terminal.note(("no provider is configured, so this searches the notes in %s/"):format(args.notes))

@@ -18,7 +18,7 @@ end
 ---@param args table
 ---@return integer status
 function test.run(args)
-  local settings = flags.settings(args.set)
+  local settings = flags.settings("--set", args.set)
   if args.set[1] and #args.names ~= 1 then
     return terminal.fail(errors.new("config", "--set needs the name of one provider"))
   end
