@@ -1,7 +1,5 @@
 -- Jina's search and reader: https://jina.ai/reader
 
-local NO_KEY = { kind = "config", message = "searching needs a key; set JINA_API_KEY or api_key" }
-
 local FIELDS = {
   url = "url",
   title = "title",
@@ -34,17 +32,16 @@ end
 
 ---@type websearch.ProviderScript
 return {
-  description = "Jina (searching needs JINA_API_KEY)",
+  description = "Jina",
   base_url = "https://s.jina.ai",
   settings = {
-    api_key = { secret = true, description = "the reader also works without one" },
+    api_key = { required = "search", secret = true },
     reader_url = { type = "url", default = "https://r.jina.ai/" },
   },
   limits = { max_results = 20, include_domains = 20 },
   supports = { "language", "region", "include_domains", "include_full_content", "news" },
 
   request = function(search, settings)
-    if not settings.api_key then return nil, NO_KEY end
     return { ask(search, settings), search.news and ask(search, settings, "news") }
   end,
 

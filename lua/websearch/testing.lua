@@ -77,7 +77,6 @@ end
 ---@return string[] advice
 function Provider:check(replies)
   local problems, advice = {}, {}
-  self.stage:make_up_key_if_needed()
   for i, job in ipairs(self.stage:jobs()) do
     local given = self:replies(job, i == 1 and replies or nil)
     local rehearsal = { job = job, subject = review.SUBJECTS[job], replies = given }

@@ -65,7 +65,6 @@ end
 ---@return integer status
 function check.run(args)
   local stage <close> = open_stage(args)
-  if not args.record then stage:make_up_key_if_needed() end
   terminal.write(report.script(stage))
   local problems = 0
   for i, job in ipairs(args.fetch and { "fetch" } or args.quota and { "quota" } or stage:jobs()) do

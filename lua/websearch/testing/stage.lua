@@ -39,7 +39,6 @@ local schema = require "websearch.schema"
 ---@class websearch.TestStage
 ---@field spec websearch.Spec
 ---@field stand_ins string[] the settings that were made up
----@field private settle_with fun(settings: table): websearch.Spec?, websearch.Error?
 ---@field private scheduler websearch.Scheduler
 local Stage = {}
 Stage.__index = Stage
@@ -128,11 +127,7 @@ function Stage.new(config, script, settings, is_live)
   if not spec then return nil, unsettled end
   local scheduler, err = Scheduler.new(config)
   if not scheduler then return nil, err end
-  local self = setmetatable(
-    { settle_with = settle_with, spec = spec, stand_ins = stand_ins, scheduler = scheduler },
-    Stage
-  )
-  return self
+  return (setmetatable({ spec = spec, stand_ins = stand_ins, scheduler = scheduler }, Stage))
 end
 
 ---The jobs that the script has hooks for.
@@ -220,15 +215,6 @@ function Stage:run_afresh(rehearsal, changes)
   -- The collector does not see the size of the last copy's sandbox.
   collectgarbage()
   return self:run(rehearsal, schema.merge(self.spec, changes))
-end
-
----Some scripts need a key for one job alone, and so cannot declare it as required.
-function Stage:make_up_key_if_needed()
-  if self.spec.values.api_key or not self.spec.declared.request then return end
-  local run = self:run_afresh { job = "search", subject = "query", replies = {} }
-  if not run or run.request or run.error.kind == "provider" then return end
-  self.spec = assert(self.settle_with { api_key = STAND_IN_KEY })
-  table.insert(self.stand_ins, 1, "api_key")
 end
 
 function Stage:close()

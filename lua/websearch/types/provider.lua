@@ -17,7 +17,7 @@
 ---@class websearch.Setting
 ---@field type? "string"|"url"|"number"|"integer"|"boolean"|"strings"|"table" "string" unless given
 ---@field env? string|string[] variables to read it from, in order
----@field required? boolean
+---@field required? boolean|"search" the latter lets the fetch hooks run without it
 ---@field secret? boolean kept out of errors, warnings and logs
 ---@field default? any
 ---@field one_of? string[]
