@@ -16,13 +16,16 @@ static void set_text(lua_State *L, int key, ws_str text) {
   lua_rawset(L, -3);
 }
 
-/* The keys stand on the stack from `keys` on, which saves looking each up for every result. */
+/* The keys stand on the stack from `keys` on, and then the provider's name, which saves looking
+ * each up for every result. */
 static void push_result(lua_State *L, const ws_result *result, int keys) {
   lua_createtable(L, 0, 8);
   set_text(L, keys + URL, result->url);
   set_text(L, keys + TITLE, result->title);
   set_text(L, keys + SNIPPET, result->snippet);
-  set_text(L, keys + PROVIDER, result->provider);
+  lua_pushvalue(L, keys + PROVIDER);
+  lua_pushvalue(L, keys + KEY_COUNT);
+  lua_rawset(L, -3);
   if (result->published_at.len > 0) set_text(L, keys + PUBLISHED_AT, result->published_at);
   if (result->full_content.len > 0) set_text(L, keys + FULL_CONTENT, result->full_content);
   if (result->excerpts.count > 0) ws_field_set_list(L, "excerpts", result->excerpts);
@@ -37,7 +40,12 @@ static void set_section(lua_State *L, const char *name, const ws_section *sectio
   for (int key = 0; key < KEY_COUNT && section->count > 0; key++)
     lua_pushstring(L, result_keys[key]);
   for (size_t i = 0; i < section->count; i++) {
-    push_result(L, &section->items[i], list + 1);
+    const ws_result *result = &section->items[i];
+    if (i == 0 || result->provider.data != result[-1].provider.data) {
+      lua_settop(L, list + KEY_COUNT);
+      ws_value_push_text(L, result->provider);
+    }
+    push_result(L, result, list + 1);
     lua_rawseti(L, list, (lua_Integer)i + 1);
   }
   lua_settop(L, list);

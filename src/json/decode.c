@@ -28,27 +28,44 @@ static void push_aside(lua_State *L, const ws_json_aside *aside) {
   lua_pushinteger(L, whole);
 }
 
-static void push_key(lua_State *L, const ws_json_aside *aside) {
-  if (aside->name) {
-    lua_pushlstring(L, aside->name, aside->place);
-  } else {
+/* Every hit has the same names, so the latest are kept on the stack and not hashed again. */
+enum { RECENT_COUNT = 16 };
+
+typedef struct {
+  ws_str names[RECENT_COUNT];
+  int first_index;
+} recent_names;
+
+static void push_key(lua_State *L, const ws_json_aside *aside, recent_names *recent) {
+  if (!aside->name) {
     lua_pushinteger(L, aside->place);
+    return;
   }
+  ws_str name = {aside->name, aside->place};
+  int slot = (int)(name.len % RECENT_COUNT);
+  if (recent->names[slot].data && ws_str_equal(recent->names[slot], name)) {
+    lua_pushvalue(L, recent->first_index + slot);
+    return;
+  }
+  lua_pushlstring(L, name.data, name.len);
+  lua_copy(L, -1, recent->first_index + slot);
+  recent->names[slot] = name;
 }
 
 /* Fills the nulls of the table on top. Of two members with one name lua-cjson keeps the last, so
  * this goes backwards, and passes over an entry whose null is not there. */
-static void restore(lua_State *L, const ws_json_aside *first, const ws_json_aside *end) {
+static void restore(lua_State *L, const ws_json_aside *first, const ws_json_aside *end,
+                    recent_names *recent) {
   luaL_checkstack(L, 4, NULL);
   int table = lua_gettop(L);
   while (end > first) {
     const ws_json_aside *aside = --end;
-    push_key(L, aside);
+    push_key(L, aside, recent);
     lua_pushvalue(L, -1);
     int type = lua_rawget(L, table);
     if (aside->kind == WS_ASIDE_TABLE) {
       end -= aside->size;
-      if (type == LUA_TTABLE) restore(L, end, aside);
+      if (type == LUA_TTABLE) restore(L, end, aside, recent);
     } else if (type == LUA_TLIGHTUSERDATA) {
       lua_pop(L, 1);
       push_aside(L, aside);
@@ -61,6 +78,8 @@ static void restore(lua_State *L, const ws_json_aside *first, const ws_json_asid
 
 static int decode(lua_State *L) {
   const ws_json_prepared *prepared = lua_touserdata(L, 1);
+  recent_names recent = {.first_index = 1};
+  lua_settop(L, RECENT_COUNT);
   lua_getfield(L, LUA_REGISTRYINDEX, decoder_key);
   lua_pushlstring(L, prepared->text.data, prepared->text.len);
   lua_call(L, 1, 1);
@@ -69,7 +88,7 @@ static int decode(lua_State *L) {
   const ws_json_aside *first = (const void *)prepared->asides.data;
   const ws_json_aside *root = first + prepared->asides.len / sizeof *first - 1;
   if (root->kind == WS_ASIDE_TABLE) {
-    restore(L, first, root);
+    restore(L, first, root, &recent);
   } else {
     push_aside(L, root);
   }

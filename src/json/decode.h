@@ -31,7 +31,8 @@ void ws_json_recycle(ws_json_prepared *prepared);
 void ws_json_release(ws_json_prepared *prepared);
 
 /* Repairs `text`, which has a NUL after it, and, unless `keep` is NULL, cuts out the other members.
- * Calls no Lua. Returns NULL, or what is wrong, in static text that holds nothing of the document. */
+ * Calls no Lua. Returns NULL, or what is wrong, in static text that holds nothing of the document.
+ */
 const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_json_names *keep);
 
 /* Pushes the value (nil for a lone null) and returns NULL, or pushes nothing and says what is
