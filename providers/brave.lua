@@ -27,8 +27,8 @@ local KINDS = {
 }
 
 -- A rate header has a figure for each window: the second, then the month.
-local function windows(reply, name)
-  return (reply.headers["x-ratelimit-" .. name] or ""):match "^(%d+),? ?(%d*)"
+local function windows(name)
+  return (ws.header(name) or ""):match "^(%d+),? ?(%d*)"
 end
 
 ---@type websearch.ProviderScript
@@ -79,18 +79,18 @@ return {
       news = ws.get(body, "news", "results"),
       fields = FIELDS,
       html = HTML,
-      requests_per_second = windows(reply, "limit"),
+      requests_per_second = windows "x-ratelimit-limit",
     }
   end,
 
   failure = function(reply)
     local kind = KINDS[ws.get(reply.json, "error", "code")]
-    local next_second, next_month = windows(reply, "reset")
+    local next_second, next_month = windows "x-ratelimit-reset"
     local reset = kind == "quota" and next_month or reply.status == 429 and next_second
     return {
       kind = kind,
-      retry_after = not reply.headers["retry-after"] and reset,
-      requests_per_second = windows(reply, "limit"),
+      retry_after = not ws.header "retry-after" and reset,
+      requests_per_second = windows "x-ratelimit-limit",
     }
   end,
 }

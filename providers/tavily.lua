@@ -63,6 +63,9 @@ return {
     "language", "region", "date_range", "safe_search", "include_domains", "exclude_domains",
     "include_full_content", "news",
   },
+  reads = {
+    "results", "request_id", "url", "title", "content", "published_date", "score", "raw_content",
+  },
 
   request = function(search, settings)
     return { ask(search, settings), search.news and ask(search, settings, "news") }

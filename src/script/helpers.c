@@ -43,6 +43,29 @@ static int give(lua_State *L, ws_str text) {
   return 1;
 }
 
+static int helper_get(lua_State *L) {
+  int last = lua_gettop(L);
+  if (last == 0) return give_nil(L);
+  lua_pushvalue(L, 1);
+  for (int key = 2; key <= last; key++) {
+    if (!lua_istable(L, -1)) return give_nil(L);
+    ws_sandbox_step(L);
+    lua_pushvalue(L, key);
+    lua_gettable(L, -2);
+    lua_replace(L, -2);
+  }
+  return 1;
+}
+
+static int helper_header(lua_State *L) {
+  ws_str name = ws_value_check_text(L, 1);
+  const ws_reply *reply = program_of(L)->reply;
+  if (!reply) return luaL_error(L, "this helper works only in a hook that is given a reply");
+  ws_sandbox_spend(L, reply->headers.len);
+  ws_str value = ws_reply_header(reply, name);
+  return value.len > 0 ? give(L, value) : give_nil(L);
+}
+
 static int helper_text(lua_State *L) {
   ws_str html;
   return take_text(L, 1, &html) ? give(L, ws_html_text(html, scratch_of(L))) : give_nil(L);
@@ -187,6 +210,8 @@ static int json_encode(lua_State *L) {
 }
 
 static const luaL_Reg helpers[] = {
+    {"get", helper_get},
+    {"header", helper_header},
     {"text", helper_text},
     {"trim", helper_trim},
     {"clip", helper_clip},

@@ -9,14 +9,6 @@ function helpers.table(value)
   return type(value) == "table" and value or {}
 end
 
-function helpers.get(value, ...)
-  for i = 1, select("#", ...) do
-    if type(value) ~= "table" then return nil end
-    value = value[select(i, ...)]
-  end
-  return value
-end
-
 function helpers.first(value)
   return type(value) == "table" and value[1] or value
 end

@@ -363,6 +363,11 @@ function ws.error_text(reply) end
 ---@return boolean
 function ws.error_says(reply, phrase) end
 
+---The first header of that name in the hook's reply. It costs less than making `reply.headers`.
+---@param name string in any letter case
+---@return string? value nil when it is absent or empty
+function ws.header(name) end
+
 ---Adds a line to the response's warnings.
 ---@param text string
 function ws.warn(text) end
