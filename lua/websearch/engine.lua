@@ -3,6 +3,7 @@
 local Batch = require "websearch.runtime.batch"
 local Registry = require "websearch.provider.registry"
 local Scheduler = require "websearch.runtime.scheduler"
+local Task = require "websearch.runtime.task"
 local errors = require "websearch.errors"
 local options_module = require "websearch.options"
 local plans = require "websearch.provider.plans"
@@ -82,13 +83,6 @@ function Engine:begin(job, subject, given, callback)
   return self.scheduler:start(job, subject, options, plan, callback)
 end
 
--- The task is cancelled should its coroutine be closed, or an error pass through.
-local function await(started, err)
-  local task <close> = started
-  if not task then return nil, err end
-  return task:result()
-end
-
 ---@param query string
 ---@param options websearch.Options?
 ---@return websearch.Response? response
@@ -96,7 +90,7 @@ end
 function Engine:search(query, options)
   check(query, "string", 1, "search")
   check(options, "table", 2, "search", true)
-  return await(self:begin("search", query, options))
+  return Task.await(self:begin("search", query, options))
 end
 
 ---Starts a search and returns at once. `step` moves it on, and runs the callback when it ends.
@@ -149,7 +143,7 @@ end
 function Engine:fetch(url, options)
   check(url, "string", 1, "fetch")
   check(options, "table", 2, "fetch", true)
-  return await(self:begin("fetch", url, options))
+  return Task.await(self:begin("fetch", url, options))
 end
 
 ---Starts a fetch, as `start` does a search.

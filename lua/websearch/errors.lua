@@ -32,6 +32,11 @@ function errors.config(format, ...)
   return nil, errors.new("config", format:format(...))
 end
 
+---@return websearch.Error
+function errors.closed()
+  return errors.new("cancelled", "the engine is closed")
+end
+
 ---For a provider that lacks its key or another required setting.
 ---@param spec websearch.Spec
 ---@return websearch.Error

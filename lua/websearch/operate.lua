@@ -1,5 +1,6 @@
 ---Looking after an engine: listing, testing and counting its providers.
 
+local Task = require "websearch.runtime.task"
 local config = require "websearch.config"
 local core = require "websearch.core"
 local errors = require "websearch.errors"
@@ -48,9 +49,7 @@ local function run_alone(engine, job, subject, spec, options)
   if spec.lack then return nil, errors.not_set_up(spec) end
   options.timeout_seconds = engine.config.defaults.timeout_seconds
   local plan = { specs = { spec }, page_specs = {}, warnings = {}, is_alone = true }
-  local task <close>, err = engine.scheduler:start(job, subject, options, plan)
-  if not task then return nil, err end
-  return task:result()
+  return Task.await(engine.scheduler:start(job, subject, options, plan))
 end
 
 local function try(engine, spec)
@@ -100,7 +99,7 @@ end
 ---@return websearch.Stats? stats
 ---@return websearch.Error? err
 function operate.stats(engine)
-  if engine.scheduler.is_closed then return nil, errors.new("cancelled", "the engine is closed") end
+  if engine.scheduler.is_closed then return nil, errors.closed() end
   local backends = engine.scheduler:backends()
   local stats = backends.engine:stats()
   if stats.providers.reader.requests == 0 then stats.providers.reader = nil end

@@ -68,12 +68,12 @@ end
 ---@return websearch.Task? task
 ---@return websearch.Error? err
 function Scheduler:start(job, subject, options, plan, callback)
-  if self.is_closed then return nil, errors.new("cancelled", "the engine is closed") end
+  if self.is_closed then return nil, errors.closed() end
   local backends = self:backends()
   local handle, err = backends.engine:start(job, subject, options, backends:bind(plan))
   if not handle then return nil, errors.wrap(err) end
-  local task = Task.new(self, job, handle, callback)
-  self.tasks[handle], task.plan = task, plan
+  local task = Task.new(self, job, handle, plan, callback)
+  self.tasks[handle] = task
   return task
 end
 

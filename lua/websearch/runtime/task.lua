@@ -18,11 +18,25 @@ Task.__index = Task
 ---@param scheduler websearch.Scheduler
 ---@param job websearch.Job
 ---@param handle lightuserdata
+---@param plan websearch.Plan
 ---@param callback websearch.Callback?
 ---@return websearch.Task
-function Task.new(scheduler, job, handle, callback)
-  local task = { scheduler = scheduler, job = job, handle = handle, callback = callback }
+function Task.new(scheduler, job, handle, plan, callback)
+  local task =
+    { scheduler = scheduler, job = job, handle = handle, plan = plan, callback = callback }
   return setmetatable(task, Task)
+end
+
+---Waits for what a start returned. The task is cancelled should its coroutine be closed, or an
+---error pass through.
+---@param started websearch.Task?
+---@param err websearch.Error?
+---@return any value
+---@return websearch.Error? err
+function Task.await(started, err)
+  local task <close> = started
+  if not task then return nil, err end
+  return task:result()
 end
 
 ---@return boolean

@@ -42,7 +42,7 @@ local function choose_folder(folders, wanted)
 end
 
 local function open(engine, name)
-  if engine.scheduler.is_closed then return nil, errors.new("cancelled", "the engine is closed") end
+  if engine.scheduler.is_closed then return nil, errors.closed() end
   local spec, err = engine.registry:get(name)
   if not spec then return nil, err end
   return engine.scheduler:backends():open(spec)
