@@ -32,8 +32,8 @@ static void open_once(ws_db *db, ws_names *names) {
   require(ws_db_next(db, row) && ws_words_open(&db->words, db->fts) == SQLITE_OK);
   sqlite3_reset(row);
   WS_DB_RUN(db, "CREATE VIRTUAL TABLE text USING fts5(body, tokenize = notes)", "");
-  ws_names_add(names, &db->words, 0, WS_STR("x/a.md"), WS_STR("Alias\n"));
-  ws_names_add(names, &db->words, 1, WS_STR("b.md"), WS_STR(""));
+  ws_names_add(names, &db->words, 0, WS_STR("x/a.md"), WS_STR("x/a"), WS_STR("Alias\n"));
+  ws_names_add(names, &db->words, 1, WS_STR("b.md"), WS_STR("b"), WS_STR(""));
 }
 
 static void check_links(const ws_note *note, const ws_words *words, ws_names *names) {

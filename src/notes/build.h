@@ -1,18 +1,32 @@
-/* Makes the graph from the index in small steps: from the snapshot if that is current, and else
- * from the notes' links, saving a new snapshot. A zeroed build is ready. */
+/* Makes the graph from the index in small steps. It takes each note's edges from the snapshot where
+ * that is current, finds the others from the notes' links, and saves what differs. A zeroed build
+ * is ready. */
 #ifndef WS_BUILD_H
 #define WS_BUILD_H
 
 #include "notes/communities.h"
 #include "notes/edges.h"
 #include "notes/louvain.h"
+#include "notes/snapshot.h"
+
+typedef enum {
+  WS_BUILD_READING_NOTES,
+  WS_BUILD_LEARNING_NAMES,
+  WS_BUILD_GATHERING_EDGES,
+  WS_BUILD_MAKING_TIES,
+  WS_BUILD_FINDING_COMMUNITIES,
+  WS_BUILD_SETTLING_COMMUNITIES,
+  WS_BUILD_SAVING_SNAPSHOT,
+  WS_BUILD_FINISHED,
+} ws_build_phase;
 
 typedef struct {
   ws_graph *graph;
-  int phase;
+  ws_build_phase phase;
   int note; /* the next one in this phase */
-  bool from_snapshot;
+  bool snapshot_is_current;
   int saved_edges;
+  ws_stored stored;
   ws_edges edges;
   ws_ties ties;
   ws_louvain *louvain;
@@ -23,8 +37,9 @@ typedef struct {
 /* The transaction that the next step needs. */
 ws_db_access ws_build_access(const ws_build *build);
 
-/* False when `graph` is finished, or `db` has failed. */
-bool ws_build_step(ws_build *build, ws_db *db);
+/* False when `graph` is finished, or `db` has failed. `edited` is NULL, or all the rows that have
+ * changed since the snapshot, none of them in its names; it stays in place during the build. */
+bool ws_build_step(ws_build *build, ws_db *db, const ws_lookup *edited);
 
 /* Safe to repeat. */
 void ws_build_release(ws_build *build);

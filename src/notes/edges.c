@@ -42,11 +42,11 @@ static void add_unresolved(ws_edges *edges, ws_db *db, ws_graph *graph, ws_str t
   ws_record_end(&edges->unresolved);
 }
 
-static void add_links(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties, int note) {
+static void add_links(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties, int note,
+                      ws_str links) {
   ws_node *node = ws_graph_node(graph, note);
-  sqlite3_stmt *row = ws_db_query(db, "SELECT links FROM notes WHERE id = ?", "i", node->row);
   edges->unresolved.len = 0;
-  for (ws_str links = ws_db_next(db, row) ? ws_db_text(row, 0) : WS_STR(""); links.len;) {
+  while (links.len) {
     ws_note_link link = ws_note_link_next(&links);
     ws_resolution found =
         ws_names_resolve(&graph->names, &db->words, ws_filename_folder(node->path), &link);
@@ -64,19 +64,10 @@ static void add_links(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties
   ws_db_check_memory(db, edges->unresolved.failed);
 }
 
-static bool load_traits(ws_db *db, int64_t row, ws_traits *traits) {
-  sqlite3_stmt *kept =
-      ws_db_query(db, "SELECT sketch, mentions FROM traits WHERE note = ?", "i", row);
-  if (!ws_db_next(db, kept)) return false;
-  ws_str sketch = ws_db_text(kept, 0), mentions = ws_db_text(kept, 1);
-  if (sketch.len != sizeof traits->sketch || mentions.len > sizeof traits->mentions) {
-    ws_db_fail(db, SQLITE_CORRUPT);
-    return false;
-  }
-  memcpy(&traits->sketch, sketch.data, sketch.len);
-  memcpy(traits->mentions, mentions.data, mentions.len);
-  traits->mention_count = (int)(mentions.len / sizeof *traits->mentions);
-  return true;
+static void load_mentions(ws_traits *traits, ws_str mentions) {
+  size_t size = mentions.len < sizeof traits->mentions ? mentions.len : sizeof traits->mentions;
+  memcpy(traits->mentions, mentions.data, size);
+  traits->mention_count = (int)(size / sizeof *traits->mentions);
 }
 
 static void make_traits(ws_edges *edges, ws_db *db, const ws_graph *graph, int64_t row,
@@ -88,7 +79,7 @@ static void make_traits(ws_edges *edges, ws_db *db, const ws_graph *graph, int64
   if (!graph->generation) return;
   ws_str mentions = {(const char *)traits->mentions,
                      (size_t)traits->mention_count * sizeof *traits->mentions};
-  WS_DB_RUN(db, "INSERT INTO traits VALUES(?, ?, ?)", "ibb", row,
+  WS_DB_RUN(db, "REPLACE INTO traits VALUES(?, ?, ?)", "ibb", row,
             (ws_str){(const char *)&traits->sketch, sizeof traits->sketch}, mentions);
 }
 
@@ -114,12 +105,16 @@ static void add_co_recalls(ws_db *db, const ws_graph *graph, ws_ties *ties, int 
   }
 }
 
-void ws_edges_find(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties, int note) {
-  int64_t row = ws_graph_node(graph, note)->row;
+void ws_edges_find(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties, int note,
+                   const ws_stored_note *stored) {
   ws_traits traits;
-  if (!load_traits(db, row, &traits)) make_traits(edges, db, graph, row, &traits);
-  graph->sketches[note] = traits.sketch;
-  add_links(edges, db, graph, ties, note);
+  if (stored->has_traits) {
+    load_mentions(&traits, stored->mentions);
+  } else {
+    make_traits(edges, db, graph, ws_graph_node(graph, note)->row, &traits);
+    WS_ARRAY_ITEMS(graph->sketches, ws_sketch)[note] = traits.sketch;
+  }
+  add_links(edges, db, graph, ties, note, stored->links);
   add_mentions(edges, ties, note, &traits);
   add_co_recalls(db, graph, ties, note);
 }

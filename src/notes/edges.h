@@ -3,7 +3,7 @@
 #ifndef WS_EDGES_H
 #define WS_EDGES_H
 
-#include "notes/db.h"
+#include "notes/stored.h"
 #include "notes/ties.h"
 
 typedef struct {
@@ -20,7 +20,8 @@ void ws_edges_add_names(ws_edges *edges, ws_db *db, const ws_graph *graph, int n
 
 /* Also sets the note's sketch and unresolved links. Needs a write transaction, to keep the traits
  * of a note that has none yet. */
-void ws_edges_find(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties, int note);
+void ws_edges_find(ws_edges *edges, ws_db *db, ws_graph *graph, ws_ties *ties, int note,
+                   const ws_stored_note *stored);
 
 void ws_edges_release(ws_edges *edges);
 

@@ -18,10 +18,13 @@ ws_str ws_filename_extension(ws_str path) {
   return WS_STR("");
 }
 
+static bool ends_with_fold(ws_str path, ws_str ending) {
+  return path.len >= ending.len &&
+         ws_str_equal_fold(ws_str_skip(path, path.len - ending.len), ending);
+}
+
 bool ws_filename_is_note(ws_str path) {
-  ws_str extension = ws_filename_extension(path);
-  return ws_str_equal_fold(extension, WS_STR("md")) ||
-         ws_str_equal_fold(extension, WS_STR("markdown"));
+  return ends_with_fold(path, WS_STR(".md")) || ends_with_fold(path, WS_STR(".markdown"));
 }
 
 bool ws_filename_is_ignored(ws_str name) {

@@ -27,6 +27,7 @@ void ws_graph_release(ws_graph *graph) {
   if (!graph || --graph->references) return;
   ws_buffer_release(&graph->nodes);
   ws_buffer_release(&graph->lengths);
+  ws_buffer_release(&graph->sketches);
   ws_buffer_release(&graph->citations);
   ws_buffer_release(&graph->sources);
   ws_buffer_release(&graph->troubled);
@@ -44,10 +45,18 @@ static bool symbols_failed(const ws_symbols *symbols) {
 }
 
 bool ws_graph_failed(const ws_graph *graph) {
-  return graph->nodes.failed || graph->lengths.failed || graph->citations.failed ||
-         graph->sources.failed || graph->troubled.failed || symbols_failed(&graph->relations) ||
-         symbols_failed(&graph->categories) || symbols_failed(&graph->source_names) ||
-         graph->by_row.failed || ws_names_failed(&graph->names) || graph->arena.failed;
+  return graph->nodes.failed || graph->lengths.failed || graph->sketches.failed ||
+         graph->citations.failed || graph->sources.failed || graph->troubled.failed ||
+         symbols_failed(&graph->relations) || symbols_failed(&graph->categories) ||
+         symbols_failed(&graph->source_names) || graph->by_row.failed ||
+         ws_names_failed(&graph->names) || graph->arena.failed;
+}
+
+void ws_graph_learn_names(ws_graph *graph, const ws_words *words, int count) {
+  for (; graph->named < count; graph->named++) {
+    const ws_node *node = ws_graph_node(graph, graph->named);
+    ws_names_add(&graph->names, words, graph->named, node->path, node->id, node->aliases);
+  }
 }
 
 int ws_graph_symbol(ws_graph *graph, ws_symbols *symbols, ws_str text) {

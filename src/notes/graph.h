@@ -83,15 +83,16 @@ typedef struct {
   int count, community_count;
   ws_buffer nodes;     /* of ws_node */
   ws_buffer lengths;   /* of float, for each note: apart, since ranking reads every one */
+  ws_buffer sketches;  /* of ws_sketch, likewise */
   ws_buffer citations; /* of ws_citation */
   ws_buffer sources;   /* of ws_source */
   ws_buffer troubled;  /* of int: the notes with a problem */
   double total_length;
-  ws_sketch *sketches;
   ws_community *communities;
   ws_symbols relations, categories, source_names;
   ws_lookup by_row;
-  ws_names names;
+  ws_names names; /* of the first `named` notes: a search needs none, so they wait for a use */
+  int named;
   ws_arena arena;
 } ws_graph;
 
@@ -111,6 +112,9 @@ static inline ws_node *ws_graph_node(const ws_graph *graph, int note) {
 static inline int ws_graph_note_in(const ws_graph *graph, int64_t row) {
   return ws_lookup_get(&graph->by_row, ws_lookup_number((uint64_t)row));
 }
+
+/* Sees that `names` has the first `count` notes. */
+void ws_graph_learn_names(ws_graph *graph, const ws_words *words, int count);
 
 /* The number of `text`, which is copied if it is new. */
 int ws_graph_symbol(ws_graph *graph, ws_symbols *symbols, ws_str text);

@@ -97,6 +97,8 @@ static int graph_find(lua_State *L) {
   link.target.data = luaL_checklstring(L, 2, &link.target.len);
   const ws_words *words = &ws_notes_owner(L)->db.words;
   luaL_argcheck(L, words->instance, 1, "the index needs an update");
+  ws_graph_learn_names(graph, words, graph->count);
+  ws_notes_check_memory(L, ws_graph_failed(graph));
   int note = ws_names_resolve(&graph->names, words, WS_STR(""), &link).note;
   if (note == WS_LOOKUP_ABSENT) note = find_by_title(graph, link.target);
   if (note >= 0) {

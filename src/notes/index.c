@@ -127,7 +127,8 @@ static void check_graph(ws_index *index) {
 }
 
 static void build_graph(ws_index *index) {
-  if (ws_build_step(&index->build, &index->db) || index->db.status != SQLITE_OK) return;
+  const ws_lookup *edited = ws_update_edited(&index->update, &index->db);
+  if (ws_build_step(&index->build, &index->db, edited) || index->db.status != SQLITE_OK) return;
   ws_graph_release(index->graph);
   index->graph = ws_graph_retain(index->build.graph);
   finish_pass(index);

@@ -20,10 +20,12 @@ static int find(const ws_lookup *map, ws_str text) {
   return ws_lookup_get(map, ws_lookup_text(text));
 }
 
-ws_str ws_names_add(ws_names *names, const ws_words *words, int note, ws_str path, ws_str aliases) {
-  ws_str id = ws_filename_id(path);
-  ws_lookup_add(&names->file_names, ws_lookup_text(ws_filename_base(id)), note);
-  ws_str folded = keep_folded(names, words, id);
+void ws_names_add(ws_names *names, const ws_words *words, int note, ws_str path, ws_str id,
+                  ws_str aliases) {
+  ws_lookup_add(&names->ids, ws_lookup_text(id), note);
+  ws_str stem = ws_filename_id(path);
+  ws_lookup_add(&names->file_names, ws_lookup_text(ws_filename_base(stem)), note);
+  ws_str folded = keep_folded(names, words, stem);
   ws_lookup_add(&names->folded_ids, ws_lookup_text(folded), note);
   for (; folded.len; ws_str_split(&folded, '/')) {
     ws_lookup_add(&names->folded_names, ws_lookup_text(folded), note);
@@ -33,9 +35,6 @@ ws_str ws_names_add(ws_names *names, const ws_words *words, int note, ws_str pat
     ws_lookup_add(&names->aliases, ws_lookup_text(alias), note);
     ws_lookup_add(&names->folded_names, ws_lookup_text(keep_folded(names, words, alias)), note);
   }
-  if (find(&names->ids, id) != WS_LOOKUP_ABSENT) id = path;
-  ws_lookup_add(&names->ids, ws_lookup_text(id), note);
-  return id;
 }
 
 static int find_id(const ws_names *names, ws_str path) {

@@ -21,9 +21,9 @@ typedef struct {
   int confidence;
 } ws_resolution;
 
-/* Returns the note's id: its path without the extension, unless another note has that id. `path`
- * and `aliases` (records) are borrowed. */
-ws_str ws_names_add(ws_names *names, const ws_words *words, int note, ws_str path, ws_str aliases);
+/* `path`, `id` and `aliases` (records) are borrowed. */
+void ws_names_add(ws_names *names, const ws_words *words, int note, ws_str path, ws_str id,
+                  ws_str aliases);
 
 /* What `link` means in a note in `folder`. */
 ws_resolution ws_names_resolve(ws_names *names, const ws_words *words, ws_str folder,

@@ -69,7 +69,7 @@ static void survey_sources(survey *self, const ws_node *node) {
 }
 
 static void survey_copies(survey *self) {
-  const ws_sketch *sketches = self->graph->sketches;
+  const ws_sketch *sketches = WS_ARRAY_ITEMS(self->graph->sketches, ws_sketch);
   ws_ranked copies[NEAR_COPIES];
   ws_best best = {copies, NEAR_COPIES, 0};
   for (int other = 0; other < self->graph->count; other++) {

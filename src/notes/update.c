@@ -24,7 +24,16 @@ typedef struct {
   int failure; /* an errno value */
 } note_file;
 
-void ws_update_start(ws_update *update, const ws_db *db) { update->generation = db->generation; }
+void ws_update_start(ws_update *update, const ws_db *db) {
+  update->generation = db->generation;
+  update->had_snapshot = db->snapshot == db->generation;
+}
+
+const ws_lookup *ws_update_edited(const ws_update *update, const ws_db *db) {
+  bool is_known =
+      update->had_snapshot && update->generation == db->generation && !update->edited.failed;
+  return is_known && !update->names_changed ? &update->edited : NULL;
+}
 
 bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan) {
   ws_scanned_file *files = WS_ARRAY_ITEMS(scan->files, ws_scanned_file);
@@ -114,7 +123,7 @@ static void prune(ws_update *update, ws_db *db, const ws_scan *scan, int64_t row
       "DELETE FROM relatedness WHERE note = ?", "DELETE FROM recalls WHERE note = ?",
   };
   for (size_t i = 0; i < WS_COUNT(deletions); i++) WS_DB_RUN(db, deletions[i], "i", row);
-  update->changed = true;
+  update->changed = update->names_changed = true;
   update->counts.pruned++;
 }
 
@@ -163,9 +172,11 @@ static void store(ws_update *update, ws_db *db, const note_file *file) {
   }
 
   ws_str aliases = ws_buffer_str(&note->aliases);
-  if (WS_DB_RUN(db, "SELECT 1 FROM traits", "") &&
-      !WS_DB_RUN(db, "SELECT 1 FROM notes WHERE id = ? AND aliases = ?", "it", file->row,
-                 aliases)) {
+  bool keeps_names = file->row && WS_DB_RUN(db, "SELECT 1 FROM notes WHERE id = ? AND aliases = ?",
+                                            "it", file->row, aliases);
+  if (keeps_names) ws_lookup_add(&update->edited, ws_lookup_number((uint64_t)file->row), 0);
+  update->names_changed |= !keeps_names;
+  if (!keeps_names && WS_DB_RUN(db, "SELECT 1 FROM traits", "")) {
     if (!file->row) forget_mentions(update, db, ws_filename_base(ws_filename_id(file->path)));
     for (ws_str rest = aliases; rest.len;) forget_mentions(update, db, ws_record_next(&rest));
   }
@@ -249,6 +260,7 @@ bool ws_update_write(ws_update *update, ws_db *db, ws_scan *scan, ws_error *erro
 }
 
 void ws_update_release(ws_update *update) {
+  ws_lookup_release(&update->edited);
   ws_buffer_release(&update->missing);
   ws_buffer_release(&update->bytes);
   ws_buffer_release(&update->names);

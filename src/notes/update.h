@@ -17,6 +17,9 @@ typedef struct {
   bool changed;       /* in this transaction */
   bool merged;        /* nothing has been written since the text table was last tidied */
   int64_t generation; /* differs from the index's once another process has changed that */
+  bool had_snapshot;  /* a current one, at the start */
+  bool names_changed; /* a note or an alias came or went, so any note's edges may differ */
+  ws_lookup edited;   /* the rows that were stored anew */
   int new_names;
   int64_t last_row;
   int next_missing, next_file;
@@ -38,6 +41,9 @@ static inline bool ws_update_has_work(const ws_update *update) {
 
 /* Prunes a row, or reads a file. */
 bool ws_update_write(ws_update *update, ws_db *db, ws_scan *scan, ws_error *error);
+
+/* The rows whose edges may differ from the snapshot's, or NULL when any may. */
+const ws_lookup *ws_update_edited(const ws_update *update, const ws_db *db);
 
 /* Call before each commit. */
 void ws_update_prepare_commit(ws_update *update, ws_db *db);

@@ -165,7 +165,7 @@ typedef struct {
   ws_buffer *out;
   ws_str name;
   size_t copied;
-} folder;
+} name_folding;
 
 static void add_narrow(ws_buffer *out, ws_str text) {
   while (text.len) {
@@ -177,15 +177,27 @@ static void add_narrow(ws_buffer *out, ws_str text) {
 }
 
 static bool fold_word(void *context, const ws_word *word) {
-  folder *self = context;
+  name_folding *self = context;
   add_narrow(self->out, (ws_str){self->name.data + self->copied, word->start - self->copied});
   add_narrow(self->out, word->text);
   self->copied = word->end;
   return true;
 }
 
+/* False, with nothing added, unless `name` is all ASCII. Most are, and need not be cut to fold. */
+static bool add_folded_ascii(ws_buffer *out, ws_str name) {
+  char *end = ws_buffer_reserve(out, name.len);
+  for (size_t i = 0; i < name.len; i++) {
+    if (!end || (unsigned char)name.data[i] >= 0x80) return false;
+    end[i] = ws_to_lower(name.data[i]);
+  }
+  out->len += name.len;
+  return true;
+}
+
 void ws_words_add_folded(const ws_words *words, ws_buffer *out, ws_str name) {
-  folder self = {out, ws_str_trim(name), 0};
+  name_folding self = {out, ws_str_trim(name), 0};
+  if (add_folded_ascii(out, self.name)) return;
   ws_words_each(words, self.name, fold_word, &self);
   add_narrow(out, ws_str_skip(self.name, self.copied));
 }

@@ -1,0 +1,33 @@
+/* Reads what the index holds about each note, in one pass and in the order of their paths. */
+#ifndef WS_STORED_H
+#define WS_STORED_H
+
+#include "notes/db.h"
+#include "notes/graph.h"
+
+/* The part that only a build needs; the rest goes into the graph. Texts are as in their columns. */
+typedef struct {
+  bool is_settled; /* `edges` and `unresolved` are current; else they must be found from `links` */
+  bool has_traits; /* `mentions`, and the graph's sketch */
+  int community;   /* -1 when the snapshot lacks the note */
+  ws_str edges, unresolved;
+  ws_str links, mentions; /* only of a note that is not settled */
+} ws_stored_note;
+
+typedef struct {
+  /* The rows that have changed since the snapshot; NULL when it cannot be relied on for any. */
+  const ws_lookup *edited;
+  ws_buffer notes; /* of ws_stored_note */
+  ws_arena arena;
+} ws_stored;
+
+/* Adds some more notes to both. False when none is left. */
+bool ws_stored_read(ws_stored *stored, ws_db *db, ws_graph *graph);
+
+static inline const ws_stored_note *ws_stored_note_at(const ws_stored *stored, int note) {
+  return &WS_ARRAY_ITEMS(stored->notes, ws_stored_note)[note];
+}
+
+void ws_stored_release(ws_stored *stored);
+
+#endif
