@@ -36,6 +36,12 @@ ws_str ws_filename_id(ws_str path) {
   return path;
 }
 
+void ws_filename_add_joined(ws_buffer *out, ws_str folder, ws_str name) {
+  ws_buffer_add(out, folder);
+  if (folder.len) ws_buffer_add_char(out, '/');
+  ws_buffer_add(out, name);
+}
+
 bool ws_filename_resolve(ws_buffer *out, ws_str folder, ws_str reference) {
   out->len = 0;
   if (!ws_str_starts_with(reference, WS_STR("/"))) ws_buffer_add(out, folder);

@@ -90,27 +90,44 @@ static void finish_pass(ws_index *index) {
   index->passes_finished = index->passes_started;
 }
 
+/* Sets the next stage from what the watch says, unless that leaves a doubt. */
+static bool follow_watch(ws_index *index) {
+  ws_str touched;
+  if (!ws_watch_read(&index->watch, &touched)) return false;
+  if (ws_scan_only(&index->scan, index->root, &index->watch, touched) &&
+      ws_update_take_known(&index->update, &index->db, &index->scan)) {
+    index->stage = touched.len ? WRITING : CHECKING_GRAPH;
+    return true;
+  }
+  ws_scan_release(&index->scan);
+  return false;
+}
+
 static void check_folder(ws_index *index) {
+  ws_update_start(&index->update, &index->db);
   /* No event tells of a folder above the root being moved. */
   struct stat root = {0};
   bool in_place = stat(index->root, &root) == 0 && root.st_ino == index->scanned_inode;
   if (index->kind == WS_UPDATE_CHANGES && in_place && index->scanned_identity == index->identity &&
-      ws_watch_is_quiet(&index->watch)) {
-    index->stage = CHECKING_GRAPH;
+      follow_watch(index)) {
     return;
   }
   index->scanned_inode = root.st_ino;
   /* Closing a watch takes the kernel many milliseconds, so one search alone starts none. */
   if (index->watching && index->graph) ws_watch_start(&index->watch);
-  ws_update_start(&index->update, &index->db);
   ws_scan_start(&index->scan, index->root, &index->watch);
   index->stage = SCANNING;
 }
 
-static void finish_text(ws_index *index) {
+static void scan_folder(ws_index *index, ws_error *error) {
+  if (ws_scan_step(&index->scan, error) || error->kind) return;
   ws_buffer_release(&index->scan_problems);
   index->scan_problems = index->scan.problems;
   index->scan.problems = (ws_buffer){0};
+  index->stage = COMPARING;
+}
+
+static void finish_text(ws_index *index) {
   index->scanned_identity = index->identity;
   index->stage = CHECKING_GRAPH;
 }
@@ -138,9 +155,7 @@ static void work(ws_index *index, ws_error *error) {
   ws_db *db = &index->db;
   switch (index->stage) {
   case CHECKING: check_folder(index); break;
-  case SCANNING:
-    if (!ws_scan_step(&index->scan, error)) index->stage = COMPARING;
-    break;
+  case SCANNING: scan_folder(index, error); break;
   case COMPARING:
     if (ws_update_compare(&index->update, db, &index->scan)) break;
     index->report.counts = index->update.counts;

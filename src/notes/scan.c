@@ -30,17 +30,13 @@ void ws_scan_start(ws_scan *scan, const char *root, ws_watch *watch) {
 
 static ws_str path_of(ws_scan *scan, ws_str name) {
   scan->scratch.len = 0;
-  ws_buffer_add(&scan->scratch, scan->folder);
-  if (scan->folder.len) ws_buffer_add_char(&scan->scratch, '/');
-  ws_buffer_add(&scan->scratch, name);
+  ws_filename_add_joined(&scan->scratch, scan->folder, name);
   return ws_arena_copy(&scan->arena, ws_buffer_str(&scan->scratch));
 }
 
 const char *ws_scan_locate(const ws_scan *scan, ws_str path, ws_buffer *scratch) {
   scratch->len = 0;
-  ws_buffer_add(scratch, ws_str_of(scan->root));
-  ws_buffer_add_char(scratch, '/');
-  ws_buffer_add(scratch, path);
+  ws_filename_add_joined(scratch, ws_str_of(scan->root), path);
   return ws_buffer_str(scratch).data;
 }
 
@@ -64,7 +60,7 @@ static void open_next_folder(ws_scan *scan, ws_error *error) {
   scan->folder = WS_ARRAY_ITEMS(scan->pending, ws_str)[WS_ARRAY_COUNT(scan->pending, ws_str)];
   const char *path = ws_scan_locate(scan, scan->folder, &scan->scratch);
   scan->listing = opendir(path);
-  if (scan->listing) ws_watch_add(scan->watch, path);
+  if (scan->listing) ws_watch_add(scan->watch, path, scan->folder);
   if (!scan->listing) fail_to_read(scan, scan->folder, error);
 }
 
@@ -110,11 +106,25 @@ static void read_entry(ws_scan *scan, const struct dirent *entry, ws_error *erro
   }
 }
 
-bool ws_scan_step(ws_scan *scan, ws_error *error) {
-  if (scan->files.failed || scan->by_path.failed || scan->problems.failed || scan->pending.failed ||
-      scan->scratch.failed || scan->arena.failed) {
-    return ws_error_no_memory(error);
+static bool has_failed(const ws_scan *scan) {
+  return scan->files.failed || scan->by_path.failed || scan->problems.failed ||
+         scan->pending.failed || scan->scratch.failed || scan->arena.failed;
+}
+
+bool ws_scan_only(ws_scan *scan, const char *root, ws_watch *watch, ws_str paths) {
+  *scan = (ws_scan){.root = root, .watch = watch};
+  while (paths.len) {
+    ws_str path = ws_str_split(&paths, '\0');
+    struct stat status;
+    if (lstat(ws_scan_locate(scan, path, &scan->scratch), &status) != 0) return false;
+    if (!S_ISREG(status.st_mode)) return false;
+    add_file(scan, path, &status);
   }
+  return !has_failed(scan);
+}
+
+bool ws_scan_step(ws_scan *scan, ws_error *error) {
+  if (has_failed(scan)) return ws_error_no_memory(error);
   if (!scan->listing) {
     if (!scan->pending.len) return false;
     open_next_folder(scan, error);

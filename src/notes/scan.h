@@ -34,6 +34,10 @@ typedef struct {
 /* `root` is a real path. It and `watch` are borrowed. */
 void ws_scan_start(ws_scan *scan, const char *root, ws_watch *watch);
 
+/* Makes a finished scan of only these paths, as ws_watch_read gives them. False unless each is that
+ * of a regular file. */
+bool ws_scan_only(ws_scan *scan, const char *root, ws_watch *watch, ws_str paths);
+
 /* False when the scan is over: finished, or failed with `error`. */
 bool ws_scan_step(ws_scan *scan, ws_error *error);
 
@@ -46,7 +50,7 @@ const char *ws_scan_locate(const ws_scan *scan, ws_str path, ws_buffer *scratch)
 /* A number that changes when a file does. Never 0. */
 int64_t ws_scan_stamp(const struct stat *file);
 
-/* Whether `errno` is about this process or the disk, and says nothing about one file. */
+/* Whether `errno` is about this process, and says nothing about one file. */
 bool ws_scan_is_passing_failure(int number);
 
 #endif

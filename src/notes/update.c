@@ -59,6 +59,18 @@ bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan) {
   return true;
 }
 
+/* A path that the index lacks may be another spelling of one that it has, where the file system
+ * ignores letter case. Only listing the folder tells. */
+bool ws_update_take_known(ws_update *update, ws_db *db, const ws_scan *scan) {
+  const ws_scanned_file *files = WS_ARRAY_ITEMS(scan->files, ws_scanned_file);
+  int count = WS_ARRAY_COUNT(scan->files, *files);
+  for (int i = 0; i < count; i++) {
+    if (!WS_DB_RUN(db, "SELECT 1 FROM notes WHERE path = ?", "b", files[i].path)) return false;
+  }
+  update->counts.total = count;
+  return true;
+}
+
 /* File times move in ticks, so a second edit within one leaves the stamp as it is. A file that
  * young gets no stamp, and the next scan compares its digest. */
 static int64_t trusted_stamp(const struct stat *status) {

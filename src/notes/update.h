@@ -34,6 +34,10 @@ void ws_update_start(ws_update *update, const ws_db *db);
 /* Finds what differs, and only reads. */
 bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan);
 
+/* In place of comparing, for a scan of only some files. False, having done nothing, unless the
+ * index has them all. */
+bool ws_update_take_known(ws_update *update, ws_db *db, const ws_scan *scan);
+
 static inline bool ws_update_has_work(const ws_update *update) {
   return update->next_missing < WS_ARRAY_COUNT(update->missing, int64_t) ||
          update->counts.done < update->counts.total;

@@ -10,7 +10,7 @@ local results = require "websearch.notes.results"
 local LOCK_POLL_SECONDS = 0.005
 local SEARCH_ATTEMPTS = 3
 local DEFAULT_MAX_RESULTS = 5
-local NOTES_PER_TURN = 200
+local NOTES_PER_TURN = 100
 
 local MISSING_CORE = "searching notes needs SQLite and libyaml: install libsqlite3-dev and "
   .. "libyaml-dev, then build websearch again"
