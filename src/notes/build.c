@@ -10,12 +10,38 @@ ws_db_access ws_build_access(const ws_build *build) {
   return writes && !build->snapshot_is_current ? WS_DB_WRITE : WS_DB_READ;
 }
 
+static void find_edges(ws_build *build, ws_db *db, int note, ws_stored_note *stored) {
+  const ws_node *node = ws_graph_node(build->graph, note);
+  ws_str unresolved = node->unresolved;
+  int first_edge = WS_ARRAY_COUNT(build->ties.edges, ws_edge);
+  ws_edges_find(&build->edges, db, build->graph, &build->ties, note, stored);
+  ws_db_check_memory(db, ws_graph_failed(build->graph));
+  if (db->status != SQLITE_OK) return;
+
+  build->records.len = 0;
+  ws_snapshot_add_edges(&build->records, build->graph, &build->ties, first_edge);
+  stored->is_outdated = !ws_str_equal(node->unresolved, unresolved);
+  if (ws_str_equal(ws_buffer_str(&build->records), stored->edges)) return;
+  stored->edges = ws_arena_copy(&build->scratch, ws_buffer_str(&build->records));
+  stored->is_outdated = true;
+  build->keeps_communities = false;
+}
+
 static void gather_edges(ws_build *build, ws_db *db, int note) {
-  const ws_stored_note *stored = ws_stored_note_at(&build->stored, note);
+  ws_stored_note *stored = ws_stored_note_at(&build->stored, note);
   if (stored->is_settled) {
-    ws_snapshot_load(db, build->graph, &build->ties, note, stored);
+    ws_snapshot_load(db, build->graph, &build->ties, note, stored->edges);
   } else {
-    ws_edges_find(&build->edges, db, build->graph, &build->ties, note, stored);
+    find_edges(build, db, note, stored);
+  }
+}
+
+static void save_note(const ws_build *build, ws_db *db, int note) {
+  const ws_node *node = ws_graph_node(build->graph, note);
+  const ws_stored_note *stored = ws_stored_note_at(&build->stored, note);
+  if (note == 0) ws_snapshot_unseal(db);
+  if (stored->is_outdated || stored->community != node->community) {
+    ws_snapshot_save(db, node, stored->edges);
   }
 }
 
@@ -35,8 +61,7 @@ static bool take_note(ws_build *build, ws_db *db) {
   case WS_BUILD_SETTLING_COMMUNITIES: ws_communities_add(&build->communities, graph, note); break;
   default:
     if (!graph->generation) return false;
-    ws_snapshot_save(db, graph, &build->ties, note, ws_stored_note_at(&build->stored, note),
-                     &build->saved_edges);
+    save_note(build, db, note);
   }
   return true;
 }
@@ -59,14 +84,19 @@ static bool work(ws_build *build, ws_db *db) {
 }
 
 static bool is_needed(const ws_build *build, ws_build_phase phase) {
-  return !build->snapshot_is_current ||
-         (phase != WS_BUILD_LEARNING_NAMES && phase != WS_BUILD_FINDING_COMMUNITIES &&
-          phase != WS_BUILD_SAVING_SNAPSHOT);
+  switch (phase) {
+  case WS_BUILD_LEARNING_NAMES:
+  case WS_BUILD_SAVING_SNAPSHOT: return !build->snapshot_is_current;
+  case WS_BUILD_FINDING_COMMUNITIES: return !build->keeps_communities;
+  default: return true;
+  }
 }
 
 static void end_phase(ws_build *build, ws_db *db) {
   ws_graph *graph = build->graph;
   if (build->phase == WS_BUILD_READING_NOTES) {
+    build->keeps_communities =
+        build->stored.edited && db->snapshot && db->snapshot == build->snapshot;
     ws_ties_start(&build->ties, graph, &build->scratch);
     ws_edges_start(&build->edges, graph, &build->scratch);
     ws_communities_start(&build->communities, graph, &build->scratch);
@@ -87,6 +117,7 @@ static bool start(ws_build *build, ws_db *db, const ws_lookup *edited) {
   if (!build->graph || db->status != SQLITE_OK) return false;
   build->graph->identity = db->identity;
   build->graph->generation = db->generation;
+  build->snapshot = db->snapshot;
   build->snapshot_is_current = db->snapshot == db->generation;
   build->stored.edited = build->snapshot_is_current ? &no_rows : edited;
   return true;
@@ -104,7 +135,7 @@ bool ws_build_step(ws_build *build, ws_db *db, const ws_lookup *edited) {
 
   if (!work(build, db) && db->status == SQLITE_OK) end_phase(build, db);
   ws_db_check_memory(db, ws_graph_failed(build->graph) || ws_ties_failed(&build->ties) ||
-                             build->scratch.failed);
+                             build->records.failed || build->scratch.failed);
   return db->status == SQLITE_OK && build->phase != WS_BUILD_FINISHED;
 }
 
@@ -113,6 +144,7 @@ void ws_build_release(ws_build *build) {
   ws_stored_release(&build->stored);
   ws_edges_release(&build->edges);
   ws_ties_release(&build->ties);
+  ws_buffer_release(&build->records);
   ws_arena_release(&build->scratch);
   *build = (ws_build){0};
 }

@@ -25,12 +25,14 @@ typedef struct {
   ws_build_phase phase;
   int note; /* the next one in this phase */
   bool snapshot_is_current;
-  int saved_edges;
+  int64_t snapshot;       /* the index's at the start */
+  bool keeps_communities; /* the snapshot is of one graph, and no edge has differed from it */
   ws_stored stored;
   ws_edges edges;
   ws_ties ties;
   ws_louvain *louvain;
   ws_communities communities;
+  ws_buffer records;
   ws_arena scratch;
 } ws_build;
 

@@ -2,12 +2,11 @@
 
 #include <stdlib.h>
 
-enum { FIRST_CAPACITY = 32 };
+enum { FIRST_CAPACITY = 64, GROWTH = 4, SLOTS_PER_ENTRY = 2 };
 
-struct ws_lookup_slot {
+struct ws_lookup_entry {
   ws_lookup_key key;
   int value;
-  bool used;
 };
 
 uint64_t ws_hash_text(ws_str text) {
@@ -21,48 +20,51 @@ uint64_t ws_hash_text(ws_str text) {
   return ws_hash_mix(hash, word);
 }
 
-static struct ws_lookup_slot *find_slot(const ws_lookup *table, ws_lookup_key key) {
+static uint32_t *find_slot(const ws_lookup *table, ws_lookup_key key) {
   for (size_t i = key.hash;; i++) {
-    struct ws_lookup_slot *slot = &table->slots[i & (table->capacity - 1)];
-    if (!slot->used) return slot;
-    if (slot->key.hash == key.hash && ws_str_equal(slot->key.text, key.text)) return slot;
+    uint32_t *slot = &table->slots[i & (table->capacity - 1)];
+    if (!*slot) return slot;
+    const ws_lookup_key *held = &table->entries[*slot - 1].key;
+    if (held->hash == key.hash && ws_str_equal(held->text, key.text)) return slot;
   }
 }
 
 static bool grow(ws_lookup *table) {
-  ws_lookup larger = *table;
-  larger.capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
-  larger.slots = calloc(larger.capacity, sizeof *larger.slots);
-  if (!larger.slots) return false;
-  for (size_t i = 0; i < table->capacity; i++) {
-    if (table->slots[i].used) *find_slot(&larger, table->slots[i].key) = table->slots[i];
-  }
+  size_t capacity = table->capacity ? table->capacity * GROWTH : FIRST_CAPACITY;
+  struct ws_lookup_entry *entries =
+      realloc(table->entries, capacity / SLOTS_PER_ENTRY * sizeof *entries);
+  if (!entries) return false;
+  table->entries = entries;
+  uint32_t *slots = calloc(capacity, sizeof *slots);
+  if (!slots) return false;
   free(table->slots);
-  *table = larger;
+  table->slots = slots;
+  table->capacity = capacity;
+  for (uint32_t i = 0; i < table->count; i++) *find_slot(table, entries[i].key) = i + 1;
   return true;
 }
 
 int ws_lookup_get(const ws_lookup *table, ws_lookup_key key) {
-  if (!table->count) return WS_LOOKUP_ABSENT;
-  const struct ws_lookup_slot *slot = find_slot(table, key);
-  return slot->used ? slot->value : WS_LOOKUP_ABSENT;
+  uint32_t slot = table->count ? *find_slot(table, key) : 0;
+  return slot ? table->entries[slot - 1].value : WS_LOOKUP_ABSENT;
 }
 
 void ws_lookup_add(ws_lookup *table, ws_lookup_key key, int value) {
-  if (table->count * 3 >= table->capacity * 2 && !grow(table)) {
+  if (table->count == table->capacity / SLOTS_PER_ENTRY && !grow(table)) {
     table->failed = true;
     return;
   }
-  struct ws_lookup_slot *slot = find_slot(table, key);
-  if (!slot->used) {
-    *slot = (struct ws_lookup_slot){key, value, true};
-    table->count++;
-  } else if (slot->value != value) {
-    slot->value = WS_LOOKUP_AMBIGUOUS;
+  uint32_t *slot = find_slot(table, key);
+  if (!*slot) {
+    table->entries[table->count++] = (struct ws_lookup_entry){key, value};
+    *slot = (uint32_t)table->count;
+  } else if (table->entries[*slot - 1].value != value) {
+    table->entries[*slot - 1].value = WS_LOOKUP_AMBIGUOUS;
   }
 }
 
 void ws_lookup_release(ws_lookup *table) {
+  free(table->entries);
   free(table->slots);
   *table = (ws_lookup){0};
 }

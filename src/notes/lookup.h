@@ -15,8 +15,9 @@ typedef struct {
 } ws_lookup_key;
 
 typedef struct {
-  struct ws_lookup_slot *slots;
-  size_t capacity, count;
+  struct ws_lookup_entry *entries; /* in the order of adding */
+  uint32_t *slots;        /* positions in `entries` plus 1: small, so that they stay in the cache */
+  size_t capacity, count; /* of slots, and of entries */
   bool failed;
 } ws_lookup;
 

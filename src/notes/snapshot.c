@@ -3,41 +3,31 @@
 #include "notes/record.h"
 
 /* Edges name their targets by row, so that a new note changes only the rows that it touches. */
-static void add_edge(ws_buffer *records, const ws_graph *graph, const ws_edge *edge) {
-  ws_record_add_number(records, (uint64_t)ws_graph_node(graph, edge->target)->row);
-  ws_record_add_text(records, ws_symbol_text(&graph->relations, edge->label.relation));
-  ws_record_add_number(records, edge->label.confidence);
-  ws_record_add_number(records, edge->label.origin);
-  ws_record_end(records);
+void ws_snapshot_add_edges(ws_buffer *records, const ws_graph *graph, const ws_ties *ties,
+                           int first_edge) {
+  for (int i = first_edge; i < WS_ARRAY_COUNT(ties->edges, ws_edge); i++) {
+    const ws_edge *edge = &WS_ARRAY_ITEMS(ties->edges, ws_edge)[i];
+    ws_record_add_number(records, (uint64_t)ws_graph_node(graph, edge->target)->row);
+    ws_record_add_text(records, ws_symbol_text(&graph->relations, edge->label.relation));
+    ws_record_add_number(records, edge->label.confidence);
+    ws_record_add_number(records, edge->label.origin);
+    ws_record_end(records);
+  }
 }
 
-void ws_snapshot_save(ws_db *db, const ws_graph *graph, const ws_ties *ties, int note,
-                      const ws_stored_note *stored, int *next_edge) {
-  const ws_edge *edges = WS_ARRAY_ITEMS(ties->edges, ws_edge);
-  int count = WS_ARRAY_COUNT(ties->edges, ws_edge);
-  ws_buffer found = {0};
-  for (; *next_edge < count && edges[*next_edge].source == note; ++*next_edge) {
-    if (!stored->is_settled) add_edge(&found, graph, &edges[*next_edge]);
-  }
-  ws_db_check_memory(db, found.failed);
-  ws_str records = stored->is_settled ? stored->edges : ws_buffer_str(&found);
-  const ws_node *node = ws_graph_node(graph, note);
-  if (node->community != stored->community || !ws_str_equal(records, stored->edges) ||
-      !ws_str_equal(node->unresolved, stored->unresolved)) {
-    WS_DB_RUN(db, "REPLACE INTO snapshot VALUES(?, ?, ?, ?)", "iitt", node->row,
-              (int64_t)node->community, records, node->unresolved);
-  }
-  ws_buffer_release(&found);
+void ws_snapshot_unseal(ws_db *db) {
+  WS_DB_RUN(db, "UPDATE state SET snapshot = 0 WHERE snapshot <> generation", "");
+}
+
+void ws_snapshot_save(ws_db *db, const ws_node *node, ws_str edges) {
+  WS_DB_RUN(db, "REPLACE INTO snapshot VALUES(?, ?, ?, ?)", "iitt", node->row,
+            (int64_t)node->community, edges, node->unresolved);
 }
 
 void ws_snapshot_seal(ws_db *db) { WS_DB_RUN(db, "UPDATE state SET snapshot = generation", ""); }
 
-void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note,
-                      const ws_stored_note *stored) {
-  ws_node *node = ws_graph_node(graph, note);
-  node->community = stored->community;
-  node->unresolved = stored->unresolved;
-  for (ws_str records = stored->edges; records.len;) {
+void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note, ws_str records) {
+  while (records.len) {
     ws_str record = ws_record_next(&records);
     int target = ws_graph_note_in(graph, (int64_t)ws_record_number(&record));
     int relation = ws_graph_symbol(graph, &graph->relations, ws_record_text(&record));

@@ -3,17 +3,20 @@
 #ifndef WS_SNAPSHOT_H
 #define WS_SNAPSHOT_H
 
-#include "notes/stored.h"
+#include "notes/db.h"
 #include "notes/ties.h"
 
-/* Call each for one note after another. Saving takes the note's edges from `*next_edge` on, and
- * writes only what differs from `stored`. */
-void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note,
-                      const ws_stored_note *stored);
-void ws_snapshot_save(ws_db *db, const ws_graph *graph, const ws_ties *ties, int note,
-                      const ws_stored_note *stored, int *next_edge);
+/* Call for one note after another. */
+void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note, ws_str records);
 
-/* Declares the saved rows complete. */
+/* A note's edges as the snapshot keeps them: those of `ties` from `first_edge` on. */
+void ws_snapshot_add_edges(ws_buffer *records, const ws_graph *graph, const ws_ties *ties,
+                           int first_edge);
+
+/* Saving lies between unsealing, which tells other processes that the rows may be of two graphs,
+ * and sealing, which declares them complete. */
+void ws_snapshot_unseal(ws_db *db);
+void ws_snapshot_save(ws_db *db, const ws_node *node, ws_str edges);
 void ws_snapshot_seal(ws_db *db);
 
 #endif

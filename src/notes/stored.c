@@ -54,6 +54,8 @@ static ws_node read_node(ws_graph *graph, sqlite3_stmt *row) {
       .title = keep(&graph->arena, row, TITLE),
       .aliases = keep(&graph->arena, row, ALIASES),
       .problem = keep(&graph->arena, row, PROBLEM),
+      .unresolved = keep(&graph->arena, row, UNRESOLVED),
+      .community = sqlite3_column_int(row, COMMUNITY),
   };
   ws_str id = ws_filename_id(node.path), folder = ws_filename_folder(node.path);
   node.id = is_taken(graph, id) ? node.path : id;
@@ -64,16 +66,15 @@ static ws_node read_node(ws_graph *graph, sqlite3_stmt *row) {
 }
 
 static void add_stored(ws_stored *stored, ws_db *db, ws_graph *graph, sqlite3_stmt *row,
-                       int64_t id) {
+                       const ws_node *node) {
   ws_str bins = ws_db_text(row, SKETCH);
   ws_stored_note note = {
       .is_settled =
           stored->edited &&
-          ws_lookup_get(stored->edited, ws_lookup_number((uint64_t)id)) == WS_LOOKUP_ABSENT,
+          ws_lookup_get(stored->edited, ws_lookup_number((uint64_t)node->row)) == WS_LOOKUP_ABSENT,
       .has_traits = bins.len == sizeof(ws_sketch),
-      .community = sqlite3_column_int(row, COMMUNITY),
+      .community = node->community,
       .edges = keep(&stored->arena, row, EDGES),
-      .unresolved = keep(&graph->arena, row, UNRESOLVED),
   };
   if (!note.is_settled) {
     note.links = keep(&stored->arena, row, LINKS);
@@ -99,7 +100,7 @@ static void add_note(ws_stored *stored, ws_db *db, ws_graph *graph, sqlite3_stmt
   WS_ARRAY_ADD(graph->lengths, length);
   if (node.problem.len) WS_ARRAY_ADD(graph->troubled, note);
   ws_lookup_add(&graph->by_row, ws_lookup_number((uint64_t)node.row), note);
-  add_stored(stored, db, graph, row, node.row);
+  add_stored(stored, db, graph, row, &node);
   ws_db_check_memory(db, ws_graph_failed(graph));
   if (db->status != SQLITE_OK) return;
   graph->count++;

@@ -7,10 +7,11 @@
 
 /* The part that only a build needs; the rest goes into the graph. Texts are as in their columns. */
 typedef struct {
-  bool is_settled; /* `edges` and `unresolved` are current; else they must be found from `links` */
-  bool has_traits; /* `mentions`, and the graph's sketch */
-  int community;   /* -1 when the snapshot lacks the note */
-  ws_str edges, unresolved;
+  bool is_settled;  /* the snapshot has its current edges; else they must be found from `links` */
+  bool has_traits;  /* `mentions`, and the graph's sketch */
+  bool is_outdated; /* set by a build that finds other edges or unresolved links */
+  int community;    /* -1 when the snapshot lacks the note */
+  ws_str edges;
   ws_str links, mentions; /* only of a note that is not settled */
 } ws_stored_note;
 
@@ -24,7 +25,7 @@ typedef struct {
 /* Adds some more notes to both. False when none is left. */
 bool ws_stored_read(ws_stored *stored, ws_db *db, ws_graph *graph);
 
-static inline const ws_stored_note *ws_stored_note_at(const ws_stored *stored, int note) {
+static inline ws_stored_note *ws_stored_note_at(const ws_stored *stored, int note) {
   return &WS_ARRAY_ITEMS(stored->notes, ws_stored_note)[note];
 }
 

@@ -11,6 +11,8 @@ local LOCK_POLL_SECONDS = 0.005
 local SEARCH_ATTEMPTS = 3
 local DEFAULT_MAX_RESULTS = 5
 local NOTES_PER_TURN = 100
+---The ticket that every finished update meets.
+local ANY_UPDATE = 0
 
 local MISSING_CORE = "searching notes needs SQLite and libyaml: install libsqlite3-dev and "
   .. "libyaml-dev, then build websearch again"
@@ -30,6 +32,7 @@ local STILL_INDEXING = "still indexing the notes (%d of %d read): search again t
 ---@field root string the folder's real path
 ---@field index_path string
 ---@field private handle any
+---@field private is_prepared? boolean `prepare` has done the next call's update
 ---@field private settings { history?: boolean, progress?: function, wait?: function }
 ---@field private sleep fun(seconds: number)
 local Notes = {}
@@ -59,7 +62,9 @@ end
 ---@return true?
 ---@return websearch.Error?
 function Notes:update(kind, deadline)
-  local ticket = self.handle and self.handle:request(kind)
+  local is_prepared = self.is_prepared and kind == "changes"
+  self.is_prepared = nil
+  local ticket = is_prepared and ANY_UPDATE or self.handle and self.handle:request(kind)
   local progress, shown = self.settings.progress, nil
   while self.handle do
     local state, done, total = self.handle:step(ticket)
@@ -155,6 +160,17 @@ end
 ---@return websearch.Error?
 function Notes:refresh()
   return self:update "changes"
+end
+
+---Does the next call's update now, with no deadline, and that call then does none. So it is only
+---for a caller that already has its question, and asks it at once.
+---@return true?
+---@return websearch.Error?
+function Notes:prepare()
+  self.is_prepared = nil
+  local updated, err = self:update "changes"
+  self.is_prepared = updated
+  return updated, err
 end
 
 ---One try at a search. Gives nothing at all when the index has to be mended first.
