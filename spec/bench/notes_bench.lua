@@ -98,17 +98,22 @@ local function time_searching(folder, count)
     ours = command, peer = peer, peer_name = "ripgrep",
   }
 
-  local edited = bench.medians(ROUNDS, function()
-    local word = selective()[1]
-    folder:write("notes/edited.md", word)
-    local started = bench.now()
-    assert(engine:search(word))
-    return bench.now() - started
-  end)
-  bench.row {
-    work = ("The first query after an edit, of %d notes"):format(count), unit = "seconds",
-    ours = edited,
-  }
+  local path
+  for _, edit in ipairs { "a new note", "an edit of text", "an edit of links" } do
+    local ours, beside = bench.medians(ROUNDS, function()
+      local word = "unheard" .. selective()[1]
+      if edit == "a new note" then path = ("notes/%s.md"):format(rank) end
+      local link = edit == "an edit of links" and corpus.link_to(rank % count + 1) or ""
+      folder:write(path, word .. " " .. link)
+      local started = bench.now()
+      assert(assert(engine:search(word)).results[1].url:find(path, 1, true))
+      return bench.now() - started
+    end, function() return ripgrep(folder, selective()) end)
+    bench.row {
+      work = ("The first query after %s, of %d notes"):format(edit, count), unit = "seconds",
+      ours = ours, peer = beside, peer_name = "ripgrep",
+    }
+  end
 end
 
 if shell.run({ "sh", "-c", "command -v sqlite3" }).code ~= 0 then

@@ -29,11 +29,13 @@ end
 
 local function name_of(number) return corpus.word(1000 + number) .. "-" .. corpus.word(number) end
 
+function corpus.link_to(number) return "[[" .. name_of(number) .. "]]" end
+
 -- Most links stay within the note's topic.
 local function link_from(number, count)
   local topic_start = (number - 1) // NOTES_PER_TOPIC * NOTES_PER_TOPIC
   local near = math.min(count, topic_start + math.random(NOTES_PER_TOPIC))
-  return "[[" .. name_of(math.random() < 0.8 and near or math.random(count)) .. "]]"
+  return corpus.link_to(math.random() < 0.8 and near or math.random(count))
 end
 
 function corpus.write(folder, count)

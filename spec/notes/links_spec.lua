@@ -112,6 +112,34 @@ up: "[[e]]"
     assert.matches("several notes are called b", select(2, v.notes:neighbors "b").message)
     assert.matches("no note is called c", select(2, v.notes:neighbors "c").message)
   end)
+
+  it("finds a note by the id and the title that a search shows", function()
+    local v <close> = vault.new { ["x/two  spaces.md"] = "# Wide  title\nword" }
+    local result = v:search("word").results[1]
+    for _, name in ipairs { result.id, result.title } do
+      assert.equal(result.url, assert(v.notes:neighbors(name)).note.url)
+    end
+  end)
+
+  it("finds a note by its path through the link that named the folder", function()
+    local v <close> = vault.new { ["x/a.md"] = "" }
+    assert(require("luv").fs_symlink(v.path, v.path .. "-link"))
+    v.path = v.path .. "-link/"
+    v:reopen()
+    assert.equal("x/a", assert(v.notes:neighbors(v.path .. "x/a.md")).note.id)
+  end)
+
+  it("tells apart two notes whose paths differ only in the extension", function()
+    local v <close> = vault.new { ["a.markdown"] = "word", ["a.mc.md"] = "", ["a.md"] = "word" }
+    assert.same({ "a", "a.md" }, v:matches "word")
+    assert.matches("a%.md$", v.notes:neighbors("a.md").note.url)
+  end)
+
+  it("counts a repeated link to no note once", function()
+    local v <close> = vault.new { ["a.md"] = "[[gone]] [[gone|again]] [[gone#heading]]" }
+    assert.same({ { target = "gone", state = "dangling" } }, v.notes:neighbors("a").unresolved)
+    assert.equal(1, v.notes:schema().edges.dangling)
+  end)
 end)
 
 describe("supersession", function()

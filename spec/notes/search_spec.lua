@@ -22,6 +22,14 @@ describe("searching notes", function()
     assert.is_nil(result.full_content)
   end)
 
+  it("takes any whole max_results, and names one that is not", function()
+    local v <close> = vault.new { ["a.md"] = "word", ["b.md"] = "word" }
+    assert.equal(2, #v:ranked("word", { max_results = math.huge }))
+    assert.equal(1, #v:ranked("word", { max_results = 1.0 }))
+    local _, err = v.notes:search("word", { max_results = 2.5 })
+    assert.same({ "config", "max_results must be a whole number" }, { err.kind, err.message })
+  end)
+
   it("shows the passage where most of the query's words meet", function()
     local filler = ("Nothing to see in this sentence. "):rep(20)
     local v <close> = vault.new {

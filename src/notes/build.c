@@ -11,7 +11,7 @@ ws_db_access ws_build_access(const ws_build *build) {
 }
 
 static void find_edges(ws_build *build, ws_db *db, int note, ws_stored_note *stored) {
-  const ws_node *node = ws_graph_node(build->graph, note);
+  ws_node *node = ws_graph_node(build->graph, note);
   ws_str unresolved = node->unresolved;
   int first_edge = WS_ARRAY_COUNT(build->ties.edges, ws_edge);
   ws_edges_find(&build->edges, db, build->graph, &build->ties, note, stored);
@@ -21,8 +21,8 @@ static void find_edges(ws_build *build, ws_db *db, int note, ws_stored_note *sto
   build->records.len = 0;
   ws_snapshot_add_edges(&build->records, build->graph, &build->ties, first_edge);
   stored->is_outdated = !ws_str_equal(node->unresolved, unresolved);
-  if (ws_str_equal(ws_buffer_str(&build->records), stored->edges)) return;
-  stored->edges = ws_arena_copy(&build->scratch, ws_buffer_str(&build->records));
+  if (ws_str_equal(ws_buffer_str(&build->records), node->edges)) return;
+  node->edges = ws_arena_copy(&build->graph->arena, ws_buffer_str(&build->records));
   stored->is_outdated = true;
   build->keeps_communities = false;
 }
@@ -30,7 +30,7 @@ static void find_edges(ws_build *build, ws_db *db, int note, ws_stored_note *sto
 static void gather_edges(ws_build *build, ws_db *db, int note) {
   ws_stored_note *stored = ws_stored_note_at(&build->stored, note);
   if (stored->is_settled) {
-    ws_snapshot_load(db, build->graph, &build->ties, note, stored->edges);
+    ws_snapshot_load(db, build->graph, &build->ties, note);
   } else {
     find_edges(build, db, note, stored);
   }
@@ -41,7 +41,7 @@ static void save_note(const ws_build *build, ws_db *db, int note) {
   const ws_stored_note *stored = ws_stored_note_at(&build->stored, note);
   if (note == 0) ws_snapshot_unseal(db);
   if (stored->is_outdated || stored->community != node->community) {
-    ws_snapshot_save(db, node, stored->edges);
+    ws_snapshot_save(db, node);
   }
 }
 
@@ -96,7 +96,7 @@ static void end_phase(ws_build *build, ws_db *db) {
   ws_graph *graph = build->graph;
   if (build->phase == WS_BUILD_READING_NOTES) {
     build->keeps_communities =
-        build->stored.edited && db->snapshot && db->snapshot == build->snapshot;
+        build->stored.edits.rows && db->snapshot && db->snapshot == build->snapshot;
     ws_ties_start(&build->ties, graph, &build->scratch);
     ws_edges_start(&build->edges, graph, &build->scratch);
     ws_communities_start(&build->communities, graph, &build->scratch);
@@ -111,7 +111,7 @@ static void end_phase(ws_build *build, ws_db *db) {
   }
 }
 
-static bool start(ws_build *build, ws_db *db, const ws_lookup *edited) {
+static bool start(ws_build *build, ws_db *db, ws_edits edits) {
   build->graph = ws_graph_new();
   ws_db_check_memory(db, !build->graph || ws_graph_failed(build->graph));
   if (!build->graph || db->status != SQLITE_OK) return false;
@@ -119,19 +119,19 @@ static bool start(ws_build *build, ws_db *db, const ws_lookup *edited) {
   build->graph->generation = db->generation;
   build->snapshot = db->snapshot;
   build->snapshot_is_current = db->snapshot == db->generation;
-  build->stored.edited = build->snapshot_is_current ? &no_rows : edited;
+  build->stored.edits = build->snapshot_is_current ? (ws_edits){&no_rows, NULL} : edits;
   return true;
 }
 
-bool ws_build_step(ws_build *build, ws_db *db, const ws_lookup *edited) {
+bool ws_build_step(ws_build *build, ws_db *db, ws_edits edits) {
   if (build->graph && build->graph->generation != db->generation) {
     /* Another process has changed the index, so the rest of the snapshot may be of another graph.
      * Without a snapshot, starting again each time could go on for ever: that graph serves once
      * and is not kept. */
     build->graph->generation = 0;
-    if (build->phase == WS_BUILD_READING_NOTES && build->stored.edited) ws_build_release(build);
+    if (build->phase == WS_BUILD_READING_NOTES && build->stored.edits.rows) ws_build_release(build);
   }
-  if (!build->graph && !start(build, db, edited)) return false;
+  if (!build->graph && !start(build, db, edits)) return false;
 
   if (!work(build, db) && db->status == SQLITE_OK) end_phase(build, db);
   ws_db_check_memory(db, ws_graph_failed(build->graph) || ws_ties_failed(&build->ties) ||

@@ -39,9 +39,8 @@ typedef struct {
 /* The transaction that the next step needs. */
 ws_db_access ws_build_access(const ws_build *build);
 
-/* False when `graph` is finished, or `db` has failed. `edited` is NULL, or all the rows that have
- * changed since the snapshot, none of them in its names; it stays in place during the build. */
-bool ws_build_step(ws_build *build, ws_db *db, const ws_lookup *edited);
+/* False when `graph` is finished, or `db` has failed. What `edits` names stays until then. */
+bool ws_build_step(ws_build *build, ws_db *db, ws_edits edits);
 
 /* Safe to repeat. */
 void ws_build_release(ws_build *build);

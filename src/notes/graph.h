@@ -48,6 +48,7 @@ typedef struct {
   int64_t time; /* of `date`, else of the file's last change */
   ws_str path, id, title, date, aliases, problem;
   ws_str unresolved; /* records of a link's target, and 1 if a deleted note had that name */
+  ws_str edges;      /* those that start here, as the snapshot keeps them */
   int category, community;
   int first_citation, citation_count;
   ws_tie *ties;

@@ -7,6 +7,7 @@
 #include "notes/related.h"
 #include "notes/route.h"
 #include "text/percent.h"
+#include "text/plain.h"
 
 #define GRAPH "websearch.notes.graph"
 
@@ -80,10 +81,14 @@ static int graph_size(lua_State *L) {
   return 2;
 }
 
-static int find_by_title(const ws_graph *graph, ws_str title) {
+/* The note whose id or title is shown as `text`. Showing cleans both, so an id with
+ * two spaces in a row is not the name that the caller has. */
+static int find_as_shown(view *self, ws_str text, bool by_title) {
   int found = WS_LOOKUP_ABSENT;
-  for (int note = 0; note < graph->count; note++) {
-    if (!ws_str_equal_fold(ws_graph_node(graph, note)->title, title)) continue;
+  for (int note = 0; note < self->graph->count; note++) {
+    const ws_node *node = ws_graph_node(self->graph, note);
+    ws_str shown = ws_plain_line(by_title ? node->title : node->id, &self->scratch);
+    if (!ws_str_equal_fold(shown, text)) continue;
     if (found >= 0) return WS_LOOKUP_AMBIGUOUS;
     found = note;
   }
@@ -92,7 +97,8 @@ static int find_by_title(const ws_graph *graph, ws_str title) {
 
 /* graph:find(name) -> note; or nil, whether several fit */
 static int graph_find(lua_State *L) {
-  ws_graph *graph = check_view(L)->graph;
+  view *self = check_view(L);
+  ws_graph *graph = self->graph;
   ws_note_link link = {0};
   link.target.data = luaL_checklstring(L, 2, &link.target.len);
   const ws_words *words = &ws_notes_owner(L)->db.words;
@@ -100,7 +106,8 @@ static int graph_find(lua_State *L) {
   ws_graph_learn_names(graph, words, graph->count);
   ws_notes_check_memory(L, ws_graph_failed(graph));
   int note = ws_names_resolve(&graph->names, words, WS_STR(""), &link).note;
-  if (note == WS_LOOKUP_ABSENT) note = find_by_title(graph, link.target);
+  if (note == WS_LOOKUP_ABSENT) note = find_as_shown(self, link.target, false);
+  if (note == WS_LOOKUP_ABSENT) note = find_as_shown(self, link.target, true);
   if (note >= 0) {
     lua_pushinteger(L, note + 1);
     return 1;

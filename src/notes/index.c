@@ -11,8 +11,6 @@
 
 enum { MAX_REPAIRS = 4, LONGEST_LOCK_SECONDS = 30, NO_TRANSACTION = -1 };
 
-enum { IDLE, CHECKING, SCANNING, COMPARING, WRITING, CHECKING_GRAPH, COUNTING_RECALLS, BUILDING };
-
 bool ws_index_open(ws_index *index, const char *folder, ws_str cache_dir, bool watching,
                    ws_error *error) {
   struct stat status;
@@ -34,12 +32,12 @@ static void release_pass(ws_index *index) {
   ws_scan_release(&index->scan);
   ws_update_release(&index->update);
   ws_build_release(&index->build);
-  index->stage = IDLE;
+  index->stage = WS_PASS_IDLE;
 }
 
 /* What the pass has committed stays, and the next one scans to find the rest. */
 static void abandon_pass(ws_index *index) {
-  if (index->stage != IDLE && index->kind > index->wanted) index->wanted = index->kind;
+  if (index->stage != WS_PASS_IDLE && index->kind > index->wanted) index->wanted = index->kind;
   release_pass(index);
   index->scanned_identity = 0;
 }
@@ -82,7 +80,7 @@ static void start_pass(ws_index *index) {
   index->wanted = WS_UPDATE_CHANGES;
   index->report = (ws_pass_report){0};
   index->identity = 0;
-  index->stage = CHECKING;
+  index->stage = WS_PASS_CHECKING_FOLDER;
 }
 
 static void finish_pass(ws_index *index) {
@@ -96,7 +94,7 @@ static bool follow_watch(ws_index *index) {
   if (!ws_watch_read(&index->watch, &touched)) return false;
   if (ws_scan_only(&index->scan, index->root, &index->watch, touched) &&
       ws_update_take_known(&index->update, &index->db, &index->scan)) {
-    index->stage = touched.len ? WRITING : CHECKING_GRAPH;
+    index->stage = touched.len ? WS_PASS_WRITING : WS_PASS_CHECKING_GRAPH;
     return true;
   }
   ws_scan_release(&index->scan);
@@ -116,7 +114,7 @@ static void check_folder(ws_index *index) {
   /* Closing a watch takes the kernel many milliseconds, so one search alone starts none. */
   if (index->watching && index->graph) ws_watch_start(&index->watch);
   ws_scan_start(&index->scan, index->root, &index->watch);
-  index->stage = SCANNING;
+  index->stage = WS_PASS_SCANNING;
 }
 
 static void scan_folder(ws_index *index, ws_error *error) {
@@ -124,28 +122,31 @@ static void scan_folder(ws_index *index, ws_error *error) {
   ws_buffer_release(&index->scan_problems);
   index->scan_problems = index->scan.problems;
   index->scan.problems = (ws_buffer){0};
-  index->stage = COMPARING;
+  index->stage = WS_PASS_COMPARING;
 }
 
 static void finish_text(ws_index *index) {
   index->scanned_identity = index->identity;
-  index->stage = CHECKING_GRAPH;
+  index->stage = WS_PASS_CHECKING_GRAPH;
 }
 
 static void check_graph(ws_index *index) {
   int64_t before = index->kind == WS_UPDATE_CHANGES ? time(NULL) : INT64_MAX;
   if (ws_history_has_uncounted(&index->db, before)) {
-    index->stage = COUNTING_RECALLS;
+    index->stage = WS_PASS_COUNTING_RECALLS;
   } else if (index->graph && index->graph->generation == index->db.generation) {
     finish_pass(index);
   } else {
-    index->stage = BUILDING;
+    index->stage = WS_PASS_BUILDING;
   }
 }
 
 static void build_graph(ws_index *index) {
-  const ws_lookup *edited = ws_update_edited(&index->update, &index->db);
-  if (ws_build_step(&index->build, &index->db, edited) || index->db.status != SQLITE_OK) return;
+  ws_edits edits = {ws_update_edited(&index->update, &index->db), NULL};
+  if (edits.rows && index->graph && index->graph->generation == index->update.snapshot) {
+    edits.graph = index->graph;
+  }
+  if (ws_build_step(&index->build, &index->db, edits) || index->db.status != SQLITE_OK) return;
   ws_graph_release(index->graph);
   index->graph = ws_graph_retain(index->build.graph);
   finish_pass(index);
@@ -154,34 +155,35 @@ static void build_graph(ws_index *index) {
 static void work(ws_index *index, ws_error *error) {
   ws_db *db = &index->db;
   switch (index->stage) {
-  case CHECKING: check_folder(index); break;
-  case SCANNING: scan_folder(index, error); break;
-  case COMPARING:
+  case WS_PASS_CHECKING_FOLDER: check_folder(index); break;
+  case WS_PASS_SCANNING: scan_folder(index, error); break;
+  case WS_PASS_COMPARING:
     if (ws_update_compare(&index->update, db, &index->scan)) break;
     index->report.counts = index->update.counts;
-    index->stage = WRITING;
+    index->stage = WS_PASS_WRITING;
     if (!ws_update_has_work(&index->update)) finish_text(index);
     break;
-  case WRITING:
+  case WS_PASS_WRITING:
     if (!ws_update_write(&index->update, db, &index->scan, error)) finish_text(index);
     index->report.counts = index->update.counts;
     break;
-  case CHECKING_GRAPH: check_graph(index); break;
-  case COUNTING_RECALLS:
+  case WS_PASS_CHECKING_GRAPH: check_graph(index); break;
+  case WS_PASS_COUNTING_RECALLS:
     ws_history_count_all(db);
-    index->stage = BUILDING;
+    index->stage = WS_PASS_BUILDING;
     break;
-  default: build_graph(index);
+  case WS_PASS_BUILDING: build_graph(index); break;
+  case WS_PASS_IDLE: break;
   }
 }
 
 static int access_needed(const ws_index *index) {
   switch (index->stage) {
-  case IDLE:
-  case SCANNING: return NO_TRANSACTION;
-  case WRITING:
-  case COUNTING_RECALLS: return WS_DB_WRITE;
-  case BUILDING: return (int)ws_build_access(&index->build);
+  case WS_PASS_IDLE:
+  case WS_PASS_SCANNING: return NO_TRANSACTION;
+  case WS_PASS_WRITING:
+  case WS_PASS_COUNTING_RECALLS: return WS_DB_WRITE;
+  case WS_PASS_BUILDING: return (int)ws_build_access(&index->build);
   default: return WS_DB_READ;
   }
 }
@@ -198,11 +200,12 @@ static bool run_transaction(ws_index *index, double deadline, ws_error *error) {
   }
   if (!index->identity) index->identity = db->identity;
   if (index->identity != db->identity) abandon_pass(index);
-  if (index->kind == WS_UPDATE_REBUILD && index->stage != IDLE) {
+  if (index->kind == WS_UPDATE_REBUILD && index->stage != WS_PASS_IDLE) {
     index->kind = WS_UPDATE_THOROUGH;
     ws_db_fail(db, SQLITE_SCHEMA);
   }
-  while (index->stage != IDLE && access_needed(index) == access && db->status == SQLITE_OK) {
+  while (index->stage != WS_PASS_IDLE && access_needed(index) == access &&
+         db->status == SQLITE_OK) {
     work(index, error);
     if (error->kind || ws_clock_now() >= deadline) break;
   }
@@ -266,9 +269,9 @@ ws_step ws_index_step(ws_index *index, uint64_t ticket, ws_error *error) {
     if (now >= deadline) return WS_STEP_MORE;
     if (!index->db.connection && !open_database(index, error)) return WS_STEP_FAILED;
     if (index->db.status != SQLITE_OK) return recover(index, error);
-    if (index->stage == IDLE) start_pass(index);
+    if (index->stage == WS_PASS_IDLE) start_pass(index);
 
-    bool building = index->stage == BUILDING;
+    bool building = index->stage == WS_PASS_BUILDING;
     if (!run_transaction(index, deadline, error)) return wait_for_lock(index, error);
     if (error->kind) {
       abandon_pass(index);

@@ -19,6 +19,17 @@ typedef enum {
   WS_UPDATE_REBUILD,
 } ws_update_kind;
 
+typedef enum {
+  WS_PASS_IDLE,
+  WS_PASS_CHECKING_FOLDER,
+  WS_PASS_SCANNING,
+  WS_PASS_COMPARING,
+  WS_PASS_WRITING,
+  WS_PASS_CHECKING_GRAPH,
+  WS_PASS_COUNTING_RECALLS,
+  WS_PASS_BUILDING,
+} ws_pass_stage;
+
 typedef struct {
   ws_update_counts counts;
   double text_seconds, graph_seconds;
@@ -39,12 +50,12 @@ typedef struct {
   ino_t scanned_inode;
   uint64_t passes_started, passes_finished;
   ws_update_kind wanted, kind; /* for the next pass, and for this one */
-  int stage;
-  int64_t identity; /* of the index that this pass works on */
-  int64_t damaged;  /* the identity of an index to erase, -1 if it has none, or 0 */
-  int repairs;
-  double locked_since;
-  int64_t locked_generation;
+  ws_pass_stage stage;
+  int64_t identity;          /* of the index that this pass works on */
+  int64_t damaged;           /* the identity of an index to erase, -1 if it has none, or 0 */
+  int repairs;               /* since the last finished update */
+  double locked_since;       /* 0 unless it waits for a lock */
+  int64_t locked_generation; /* moves while the lock's holder gets work done */
   ws_scan scan;
   ws_update update;
   ws_build build;

@@ -19,15 +19,15 @@ void ws_snapshot_unseal(ws_db *db) {
   WS_DB_RUN(db, "UPDATE state SET snapshot = 0 WHERE snapshot <> generation", "");
 }
 
-void ws_snapshot_save(ws_db *db, const ws_node *node, ws_str edges) {
+void ws_snapshot_save(ws_db *db, const ws_node *node) {
   WS_DB_RUN(db, "REPLACE INTO snapshot VALUES(?, ?, ?, ?)", "iitt", node->row,
-            (int64_t)node->community, edges, node->unresolved);
+            (int64_t)node->community, node->edges, node->unresolved);
 }
 
 void ws_snapshot_seal(ws_db *db) { WS_DB_RUN(db, "UPDATE state SET snapshot = generation", ""); }
 
-void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note, ws_str records) {
-  while (records.len) {
+void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note) {
+  for (ws_str records = ws_graph_node(graph, note)->edges; records.len;) {
     ws_str record = ws_record_next(&records);
     int target = ws_graph_note_in(graph, (int64_t)ws_record_number(&record));
     int relation = ws_graph_symbol(graph, &graph->relations, ws_record_text(&record));

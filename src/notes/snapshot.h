@@ -7,7 +7,7 @@
 #include "notes/ties.h"
 
 /* Call for one note after another. */
-void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note, ws_str records);
+void ws_snapshot_load(ws_db *db, ws_graph *graph, ws_ties *ties, int note);
 
 /* A note's edges as the snapshot keeps them: those of `ties` from `first_edge` on. */
 void ws_snapshot_add_edges(ws_buffer *records, const ws_graph *graph, const ws_ties *ties,
@@ -16,7 +16,7 @@ void ws_snapshot_add_edges(ws_buffer *records, const ws_graph *graph, const ws_t
 /* Saving lies between unsealing, which tells other processes that the rows may be of two graphs,
  * and sealing, which declares them complete. */
 void ws_snapshot_unseal(ws_db *db);
-void ws_snapshot_save(ws_db *db, const ws_node *node, ws_str edges);
+void ws_snapshot_save(ws_db *db, const ws_node *node);
 void ws_snapshot_seal(ws_db *db);
 
 #endif

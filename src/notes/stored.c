@@ -3,7 +3,7 @@
 #include "notes/filename.h"
 #include "notes/record.h"
 
-enum { ROWS_PER_STEP = 128 };
+enum { NOTES_PER_STEP = 128 };
 
 static const char notes_after[] =
     "SELECT id, path, time, date, title, aliases, problem, category, length, sources, links,"
@@ -55,6 +55,7 @@ static ws_node read_node(ws_graph *graph, sqlite3_stmt *row) {
       .aliases = keep(&graph->arena, row, ALIASES),
       .problem = keep(&graph->arena, row, PROBLEM),
       .unresolved = keep(&graph->arena, row, UNRESOLVED),
+      .edges = keep(&graph->arena, row, EDGES),
       .community = sqlite3_column_int(row, COMMUNITY),
   };
   ws_str id = ws_filename_id(node.path), folder = ws_filename_folder(node.path);
@@ -65,58 +66,97 @@ static ws_node read_node(ws_graph *graph, sqlite3_stmt *row) {
   return node;
 }
 
-static void add_stored(ws_stored *stored, ws_db *db, ws_graph *graph, sqlite3_stmt *row,
-                       const ws_node *node) {
+static bool is_settled(const ws_stored *stored, int64_t row) {
+  const ws_lookup *edited = stored->edits.rows;
+  return edited && ws_lookup_get(edited, ws_lookup_number((uint64_t)row)) == WS_LOOKUP_ABSENT;
+}
+
+/* Moves a node's texts into the graph's own memory. */
+static void keep_texts(ws_graph *graph, ws_node *node) {
+  ws_str *texts[] = {&node->path,    &node->title,      &node->date, &node->aliases,
+                     &node->problem, &node->unresolved, &node->edges};
+  for (size_t i = 0; i < WS_COUNT(texts); i++) *texts[i] = ws_arena_copy(&graph->arena, *texts[i]);
+}
+
+/* False when `db` has failed. */
+static bool add_note(ws_stored *stored, ws_db *db, ws_graph *graph, ws_node node,
+                     ws_stored_note rest, float length, const ws_sketch *sketch) {
+  /* Paths are unique, so only a damaged index gives a row twice. */
+  if (ws_graph_note_in(graph, node.row) != WS_LOOKUP_ABSENT) ws_db_fail(db, SQLITE_CORRUPT);
+  WS_ARRAY_ADD(graph->nodes, node);
+  WS_ARRAY_ADD(graph->lengths, length);
+  WS_ARRAY_ADD(graph->sketches, *sketch);
+  WS_ARRAY_ADD(stored->notes, rest);
+  if (node.problem.len) WS_ARRAY_ADD(graph->troubled, graph->count);
+  ws_lookup_add(&graph->by_row, ws_lookup_number((uint64_t)node.row), graph->count);
+  ws_db_check_memory(db, ws_graph_failed(graph) || stored->notes.failed || stored->arena.failed);
+  if (db->status != SQLITE_OK) return false;
+  graph->count++;
+  graph->total_length += length;
+  return true;
+}
+
+static void read_note(ws_stored *stored, ws_db *db, ws_graph *graph, sqlite3_stmt *row) {
+  ws_node node = read_node(graph, row);
   ws_str bins = ws_db_text(row, SKETCH);
-  ws_stored_note note = {
-      .is_settled =
-          stored->edited &&
-          ws_lookup_get(stored->edited, ws_lookup_number((uint64_t)node->row)) == WS_LOOKUP_ABSENT,
+  ws_stored_note rest = {
+      .is_settled = is_settled(stored, node.row),
       .has_traits = bins.len == sizeof(ws_sketch),
-      .community = node->community,
-      .edges = keep(&stored->arena, row, EDGES),
+      .community = node.community,
   };
-  if (!note.is_settled) {
-    note.links = keep(&stored->arena, row, LINKS);
-    note.mentions = keep(&stored->arena, row, MENTIONS);
-  } else if (!note.has_traits || note.community < 0) {
+  if (!rest.is_settled) {
+    rest.links = keep(&stored->arena, row, LINKS);
+    rest.mentions = keep(&stored->arena, row, MENTIONS);
+  } else if (!rest.has_traits || rest.community < 0) {
     ws_db_fail(db, SQLITE_CORRUPT);
   }
   ws_sketch sketch = {0};
-  if (note.has_traits) memcpy(&sketch, bins.data, sizeof sketch);
-  WS_ARRAY_ADD(graph->sketches, sketch);
-  WS_ARRAY_ADD(stored->notes, note);
-  ws_db_check_memory(db, stored->notes.failed || stored->arena.failed);
-}
-
-static void add_note(ws_stored *stored, ws_db *db, ws_graph *graph, sqlite3_stmt *row) {
-  int note = graph->count;
-  ws_node node = read_node(graph, row);
+  if (rest.has_traits) memcpy(&sketch, bins.data, sizeof sketch);
   float length = (float)(uint32_t)sqlite3_column_int(row, LENGTH);
-  /* Paths are unique, so only a damaged index gives a row twice. */
-  if (ws_graph_note_in(graph, node.row) != WS_LOOKUP_ABSENT) ws_db_fail(db, SQLITE_CORRUPT);
-
-  WS_ARRAY_ADD(graph->nodes, node);
-  WS_ARRAY_ADD(graph->lengths, length);
-  if (node.problem.len) WS_ARRAY_ADD(graph->troubled, note);
-  ws_lookup_add(&graph->by_row, ws_lookup_number((uint64_t)node.row), note);
-  add_stored(stored, db, graph, row, &node);
-  ws_db_check_memory(db, ws_graph_failed(graph));
-  if (db->status != SQLITE_OK) return;
-  graph->count++;
-  graph->total_length += length;
+  if (!add_note(stored, db, graph, node, rest, length, &sketch)) return;
   for (ws_str sources = ws_db_text(row, SOURCES); sources.len;) {
     ws_str source = ws_filename_id(ws_record_next(&sources));
-    ws_graph_cite(graph, note, ws_names_fold(&graph->names, &db->words, source));
+    ws_graph_cite(graph, graph->count - 1, ws_names_fold(&graph->names, &db->words, source));
+  }
+}
+
+/* No note has come or gone since `earlier`, so the next one has the same number there. */
+static void copy_note(ws_stored *stored, ws_db *db, ws_graph *graph, const ws_graph *earlier) {
+  int note = graph->count;
+  const ws_node *original = ws_graph_node(earlier, note);
+  ws_node node = *original;
+  keep_texts(graph, &node);
+  node.id.data = node.path.data;
+  node.category = ws_graph_symbol(graph, &graph->categories,
+                                  ws_symbol_text(&earlier->categories, node.category));
+  node.citation_count = node.degree = 0;
+  node.ties = NULL;
+  ws_stored_note rest = {.is_settled = true, .has_traits = true, .community = node.community};
+  if (!add_note(stored, db, graph, node, rest, WS_ARRAY_ITEMS(earlier->lengths, float)[note],
+                &WS_ARRAY_ITEMS(earlier->sketches, ws_sketch)[note])) {
+    return;
+  }
+  const ws_citation *citations = WS_ARRAY_ITEMS(earlier->citations, ws_citation);
+  for (int i = 0; i < original->citation_count; i++) {
+    int source = citations[original->first_citation + i].source;
+    ws_graph_cite(graph, note, ws_symbol_text(&earlier->source_names, source));
   }
 }
 
 bool ws_stored_read(ws_stored *stored, ws_db *db, ws_graph *graph) {
-  ws_str after = graph->count ? ws_graph_node(graph, graph->count - 1)->path : WS_STR("");
-  sqlite3_stmt *rows = ws_db_query(db, notes_after, "b", after);
-  for (int i = 0; i < ROWS_PER_STEP; i++) {
+  const ws_graph *earlier = stored->edits.graph;
+  sqlite3_stmt *rows = NULL; /* or it stands at the last note */
+  for (int i = 0; i < NOTES_PER_STEP && db->status == SQLITE_OK; i++) {
+    if (earlier && graph->count < earlier->count &&
+        is_settled(stored, ws_graph_node(earlier, graph->count)->row)) {
+      copy_note(stored, db, graph, earlier);
+      rows = NULL;
+      continue;
+    }
+    ws_str after = graph->count ? ws_graph_node(graph, graph->count - 1)->path : WS_STR("");
+    if (!rows) rows = ws_db_query(db, notes_after, "b", after);
     if (!ws_db_next(db, rows)) return false;
-    add_note(stored, db, graph, rows);
+    read_note(stored, db, graph, rows);
   }
   return true;
 }

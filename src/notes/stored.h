@@ -5,19 +5,23 @@
 #include "notes/db.h"
 #include "notes/graph.h"
 
-/* The part that only a build needs; the rest goes into the graph. Texts are as in their columns. */
+/* The part that only a build needs; the rest goes into the graph. */
 typedef struct {
   bool is_settled;  /* the snapshot has its current edges; else they must be found from `links` */
   bool has_traits;  /* `mentions`, and the graph's sketch */
   bool is_outdated; /* set by a build that finds other edges or unresolved links */
-  int community;    /* -1 when the snapshot lacks the note */
-  ws_str edges;
+  int community;    /* the snapshot's; -1 when it lacks the note */
   ws_str links, mentions; /* only of a note that is not settled */
 } ws_stored_note;
 
+/* What a build can take over. Both are borrowed, and NULL when there is no such thing. */
 typedef struct {
-  /* The rows that have changed since the snapshot; NULL when it cannot be relied on for any. */
-  const ws_lookup *edited;
+  const ws_lookup *rows; /* all that have changed since the snapshot, none of them in its names */
+  const ws_graph *graph; /* the one that the snapshot holds; only with `rows` */
+} ws_edits;
+
+typedef struct {
+  ws_edits edits;
   ws_buffer notes; /* of ws_stored_note */
   ws_arena arena;
 } ws_stored;

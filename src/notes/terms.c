@@ -3,7 +3,7 @@
 #include "notes/phrases.h"
 
 /* A phrase costs a pass over the index for each word, so a long one is cut into several. */
-enum { LONGEST_PHRASE = 8, TRIGRAM = 3 };
+enum { LONGEST_PHRASE = 8 };
 
 typedef struct {
   ws_buffer *lines;
@@ -16,7 +16,7 @@ typedef struct {
 
 static void end_term(builder *self) {
   if (!self->length) return;
-  bool is_prefix = self->is_cjk && self->length < TRIGRAM;
+  bool is_prefix = self->is_cjk && self->length < WS_CJK_GRAM;
   ws_buffer_add(self->lines, is_prefix ? WS_STR("\"*\n") : WS_STR("\"\n"));
   ws_str lines = ws_buffer_str(self->lines), term = ws_str_skip(lines, self->start);
   if (memmem(lines.data, self->start, term.data, term.len)) self->lines->len = self->start;

@@ -26,12 +26,12 @@ typedef struct {
 
 void ws_update_start(ws_update *update, const ws_db *db) {
   update->generation = db->generation;
-  update->had_snapshot = db->snapshot == db->generation;
+  update->snapshot = db->snapshot == db->generation ? db->snapshot : 0;
 }
 
 const ws_lookup *ws_update_edited(const ws_update *update, const ws_db *db) {
   bool is_known =
-      update->had_snapshot && update->generation == db->generation && !update->edited.failed;
+      update->snapshot && update->generation == db->generation && !update->edited.failed;
   return is_known && !update->names_changed ? &update->edited : NULL;
 }
 
@@ -156,6 +156,11 @@ static void forget_mentions(ws_update *update, ws_db *db, ws_str name) {
   ws_buffer_release(&terms);
 }
 
+static void mark_edited(ws_update *update, int64_t row) {
+  ws_lookup_add(&update->edited, ws_lookup_number((uint64_t)row), 0);
+  update->changed = true;
+}
+
 static void store_text(ws_update *update, ws_db *db, const note_file *file, int64_t row) {
   ws_note *note = &update->note;
   ws_str id = ws_filename_id(file->path);
@@ -186,7 +191,7 @@ static void store(ws_update *update, ws_db *db, const note_file *file) {
   ws_str aliases = ws_buffer_str(&note->aliases);
   bool keeps_names = file->row && WS_DB_RUN(db, "SELECT 1 FROM notes WHERE id = ? AND aliases = ?",
                                             "it", file->row, aliases);
-  if (keeps_names) ws_lookup_add(&update->edited, ws_lookup_number((uint64_t)file->row), 0);
+  if (keeps_names) mark_edited(update, file->row);
   update->names_changed |= !keeps_names;
   if (!keeps_names && WS_DB_RUN(db, "SELECT 1 FROM traits", "")) {
     if (!file->row) forget_mentions(update, db, ws_filename_base(ws_filename_id(file->path)));
@@ -233,7 +238,7 @@ static void index_file(ws_update *update, ws_db *db, const ws_scan *scan,
   } else if (same) {
     WS_DB_RUN(db, "UPDATE notes SET stamp = ?, time = iif(date = '', ?, time) WHERE id = ?", "iii",
               file.stamp, file.modified, file.row);
-    update->changed |= redated;
+    if (redated) mark_edited(update, file.row);
     update->counts.unchanged++;
   } else {
     store(update, db, &file);

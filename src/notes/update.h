@@ -17,9 +17,9 @@ typedef struct {
   bool changed;       /* in this transaction */
   bool merged;        /* nothing has been written since the text table was last tidied */
   int64_t generation; /* differs from the index's once another process has changed that */
-  bool had_snapshot;  /* a current one, at the start */
+  int64_t snapshot;   /* the generation at the start if the snapshot was of that, else 0 */
   bool names_changed; /* a note or an alias came or went, so any note's edges may differ */
-  ws_lookup edited;   /* the rows that were stored anew */
+  ws_lookup edited;   /* the other rows that have changed */
   int new_names;
   int64_t last_row;
   int next_missing, next_file;

@@ -4,7 +4,7 @@
 #include "text/block.h"
 #include "text/utf8.h"
 
-enum { TRIGRAM = 3, LONGEST_SUFFIXED = 16, FIRST_CJK_LEAD_BYTE = 0xE3 };
+enum { LONGEST_SUFFIXED = 16, FIRST_CJK_LEAD_BYTE = 0xE3 };
 
 typedef int token_callback(void *context, int flags, const char *token, int len, int start,
                            int end);
@@ -77,7 +77,7 @@ static int emit_word(void *context, int flags, const char *token, int len, int s
 
 /* Cuts the CJK run at the front of `rest`, and takes it off. */
 static int cut_cjk(const cutter *self, ws_str *rest) {
-  int width = self->style == CUT_CHARACTERS ? 1 : TRIGRAM;
+  int width = self->style == CUT_CHARACTERS ? 1 : WS_CJK_GRAM;
   size_t first;
   for (bool opening = true; (first = cjk_length(*rest)); opening = false) {
     size_t len = first, next;

@@ -8,6 +8,8 @@
 
 #include "base/buffer.h"
 
+enum { WS_CJK_GRAM = 3 }; /* the characters in a token of a CJK run */
+
 typedef struct {
   fts5_tokenizer unicode61;
   Fts5Tokenizer *instance;

@@ -17,6 +17,16 @@ local function step_along(tie)
   return edge.relation, tie.outgoing and "outgoing" or "incoming", edge.confidence
 end
 
+---A note's links to no note, each target once, as with edges.
+local function unresolved_of(graph, note)
+  local links, seen = {}, {}
+  for _, link in ipairs(graph:unresolved(note)) do
+    if not seen[link.target] then links[#links + 1] = link end
+    seen[link.target] = true
+  end
+  return links
+end
+
 ---{ name, count } for each key of `counts`, the most frequent first.
 local function tallies(counts)
   local list = {}
@@ -47,7 +57,7 @@ function explore.schema(graph, options)
         count(links, "active")
       end
     end
-    for _, link in ipairs(graph:unresolved(note)) do
+    for _, link in ipairs(unresolved_of(graph, note)) do
       count(links, link.state)
     end
     options.pace(note)
@@ -79,7 +89,7 @@ function explore.neighbors(graph, options, start)
   local answer = {
     note = graph:note(start),
     neighbors = {},
-    unresolved = graph:unresolved(start),
+    unresolved = unresolved_of(graph, start),
     truncated = false,
   }
   local queue, distances = { start }, { [start] = 0 }

@@ -31,6 +31,7 @@ local STILL_INDEXING = "still indexing the notes (%d of %d read): search again t
 ---@class websearch.Notes
 ---@field root string the folder's real path
 ---@field index_path string
+---@field private given_root? string the folder as it was named, if by an absolute path
 ---@field private handle any
 ---@field private is_prepared? boolean `prepare` has done the next call's update
 ---@field private settings { history?: boolean, progress?: function, wait?: function }
@@ -91,8 +92,11 @@ function Notes:find(graph, name)
   end
   local target = name:match "^%[%[(.*)%]%]$" or name
   if target:find "^file://" then target = core.unescape(target:sub(#"file://" + 1)) end
-  if target:sub(1, #self.root + 1) == self.root .. "/" then
-    target = target:sub(#self.root + 1)
+  for _, folder in ipairs { self.root, self.given_root } do
+    if target:sub(1, #folder + 1) == folder .. "/" then
+      target = target:sub(#folder + 1)
+      break
+    end
   end
   local note, ambiguous = graph:find(target)
   if note then return note end
@@ -203,8 +207,10 @@ end
 ---@return websearch.Error?
 function Notes:search(query, options)
   options = options or {}
+  local wanted = math.max(1, math.min(options.max_results or DEFAULT_MAX_RESULTS, math.maxinteger))
+  if not math.tointeger(wanted) then return errors.config "max_results must be a whole number" end
   local request = {
-    max_results = math.max(1, options.max_results or DEFAULT_MAX_RESULTS),
+    max_results = wanted,
     now = math.floor(options.now or os.time()),
     date_from = options.date_from,
     date_to = options.date_to,
@@ -311,15 +317,13 @@ function notes.open(settings)
   if not cache_dir or not is_path(cache_dir) then
     return errors.config "the notes' index needs a folder: set cache_dir, XDG_CACHE_HOME or HOME"
   end
-  local handle, err = native.open(
-    files.locate(settings.path, getenv),
-    files.locate(cache_dir, getenv),
-    settings.watch ~= false
-  )
+  local path = files.locate(settings.path, getenv)
+  local handle, err = native.open(path, files.locate(cache_dir, getenv), settings.watch ~= false)
   if not handle then return fail(err) end
   local root, index_path = handle:paths()
   local opened = {
     root = root,
+    given_root = path:match "^(/.-)/*$",
     index_path = index_path,
     handle = handle,
     sleep = native.sleep,
