@@ -180,12 +180,13 @@ end
 ---deadline. A failure is left for the search to report.
 ---@param engine websearch.Engine
 ---@param options table
-function flags.index_notes(engine, options)
+---@param searches_at_once boolean? then that search need not look at the folder again
+function flags.index_notes(engine, options, searches_at_once)
   local settled, plan = engine:prepare("search", options)
   for _, spec in ipairs(settled and plan.specs or {}) do
     local is_asked = spec.type == "notes" and (plan.merges or spec == plan.specs[1])
     local opened = is_asked and engine.scheduler:backends():open(spec)
-    if opened then opened.notes:refresh() end
+    if opened then opened.notes[searches_at_once and "prepare" or "refresh"](opened.notes) end
   end
 end
 
