@@ -48,8 +48,7 @@ return {
   site_operators = { include = "site:", exclude = "NOT site:" },
   compression = false,
   reads = {
-    "web", "news", "results", "url", "title", "description", "page_age", "age",
-    "extra_snippets",
+    "web", "news", "results", "url", "title", "description", "extra_snippets", FIELDS.published_at,
   },
 
   request = function(search, settings)

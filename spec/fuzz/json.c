@@ -8,7 +8,8 @@
 #include "json/decode.h"
 #include "json/encode.h"
 
-static const ws_str kept_names[] = {{"a", 1}, {"url", 3}, {"\"", 1}, {"", 0}};
+static const ws_json_name kept_names[] = {
+    {.name = {"a", 1}}, {.name = {"url", 3}}, {.name = {"\"", 1}}, {.name = {"", 0}}};
 
 /* Returns a function of (whole, part, whether members were cut). */
 static const char comparison[] =

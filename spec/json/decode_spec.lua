@@ -113,6 +113,23 @@ describe("cutting JSON to the names that are read", function()
     assert.same(expected, json.decode(text, { "a", "b" }))
   end)
 
+  it("cuts a fallback only from an object that has text under the preferred name", function()
+    local reads = { { "a", "b" }, "c" }
+    assert.same({ a = "x" }, json.decode('{"a":"x","b":1}', reads))
+    for _, text in ipairs {
+      '{"b":1}', '{"a":"","b":1}', '{"a":null,"b":1}', '{"a":"x","a":"","b":1}',
+      '[{"a":"x"},{"b":1}]', '{"a":"x","c":{"b":1}}', '{"c":{"a":"x"},"b":1}',
+    } do
+      assert.same(json.decode(text), json.decode(text, reads), text)
+    end
+  end)
+
+  it("keeps a fallback that is also read for itself", function()
+    for _, reads in ipairs { { { "a", "b" }, "b" }, { "b", { "a", "b" } } } do
+      assert.same({ a = "x", b = 1 }, json.decode('{"a":"x","b":1}', reads))
+    end
+  end)
+
   it("sees through escaped names", function()
     local text = [[{"\u0075rl":1,"\u0078":2,"a\"b":3,"\u00e9":4}]]
     assert.same({ url = 1, ['a"b'] = 3, ["é"] = 4 }, json.decode(text, { "url", 'a"b', "é" }))

@@ -4,8 +4,6 @@
 #include "json/decode.h"
 #include "json/encode.h"
 
-enum { MOST_NAMES = 64 };
-
 static ws_str check_str(lua_State *L, int index) {
   ws_str text;
   text.data = luaL_checklstring(L, index, &text.len);
@@ -20,18 +18,11 @@ static int push_problem(lua_State *L, const char *problem) {
 
 /* Reads the arguments (text, reads?). */
 static const char *prepare(lua_State *L, ws_json_prepared *prepared) {
-  ws_str text = check_str(L, 1), names[MOST_NAMES];
-  bool cuts = lua_istable(L, 2);
-  size_t count = cuts ? lua_rawlen(L, 2) : 0;
-  luaL_argcheck(L, count <= MOST_NAMES, 2, "too many names");
-  for (size_t i = 0; i < count; i++) {
-    lua_rawgeti(L, 2, (lua_Integer)i + 1);
-    names[i] = check_str(L, -1);
-    lua_pop(L, 1);
-  }
+  ws_str text = check_str(L, 1);
   ws_arena arena = {0};
+  lua_settop(L, 2);
   const char *problem =
-      ws_json_prepare(prepared, text, cuts ? ws_json_names_new(&arena, names, count) : NULL);
+      ws_json_prepare(prepared, text, lua_istable(L, 2) ? ws_json_names_read(&arena, L) : NULL);
   ws_arena_release(&arena);
   return problem;
 }

@@ -142,6 +142,7 @@ describe("websearch check", function()
     { { response = "return { next = { path = '/more' } }" }, "request 2 has no sample reply" },
     { { failure = "return { kind = 'auth', mesage = 'x' }" }, "did you mean message?" },
     { { declares = "reads = { 'hits', 'url', 'snippet' }," }, 'changes the result; add "title"' },
+    { { declares = "reads = { 'hits', 'snippet', { 'url', 'title' } }," }, 'add "title"' },
     { { declares = "reads = { 'title' }," }, 'changes the result; add "hits", "snippet", "url"' },
     {
       {

@@ -124,8 +124,9 @@ int ws_lua_add_script(lua_State *L) {
   read_site(L, &script->site, arena);
   lua_getfield(L, SPEC, "reads");
   for (ws_job_kind job = 0; job < WS_JOB_KIND_COUNT; job++) {
-    ws_texts names = ws_field_copy_list(L, -1, jobs[job], arena);
-    if (names.count > 0) script->reads[job] = ws_json_names_new(arena, names.items, names.count);
+    bool has_reads = ws_field_push_table(L, -1, jobs[job]) && lua_rawlen(L, -1) > 0;
+    if (has_reads) script->reads[job] = ws_json_names_read(arena, L);
+    lua_pop(L, 1);
   }
   return finish(L, &script->provider, false);
 }

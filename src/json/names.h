@@ -7,19 +7,27 @@
 
 #include "json/decode.h"
 
+typedef struct ws_json_entry {
+  ws_str name;                           /* NULL data in an empty slot */
+  const struct ws_json_entry *preferred; /* or NULL; see ws_json_name */
+  bool is_preferred;                     /* to another */
+} ws_json_entry;
+
 struct ws_json_names {
   uint32_t lengths[UCHAR_MAX + 1]; /* of the names that start with each byte; they rule out most */
   size_t mask;
-  ws_str slots[]; /* a hash table, with NULL data in an empty slot */
+  ws_json_entry slots[]; /* a hash table */
 };
 
 static inline uint32_t ws_json_length_bit(ws_str name) { return UINT32_C(1) << name.len % 32; }
 
-bool ws_json_names_look_up(const ws_json_names *names, ws_str name);
+const ws_json_entry *ws_json_names_look_up(const ws_json_names *names, ws_str name);
 
-static inline bool ws_json_names_has(const ws_json_names *names, ws_str name) {
+/* NULL when the name is not in the set. */
+static inline const ws_json_entry *ws_json_names_find(const ws_json_names *names, ws_str name) {
   unsigned char first = name.len ? (unsigned char)name.data[0] : 0;
-  return (names->lengths[first] & ws_json_length_bit(name)) && ws_json_names_look_up(names, name);
+  return names->lengths[first] & ws_json_length_bit(name) ? ws_json_names_look_up(names, name)
+                                                          : NULL;
 }
 
 #endif

@@ -219,6 +219,7 @@ static bool copy_value(json_reader *reader, const ws_json_aside *where);
 typedef struct {
   uint32_t kept;
   bool has_cut;
+  const ws_json_entry *with_text; /* the last preferred name that had some */
 } tally;
 
 static bool take_null(json_reader *reader) {
@@ -244,6 +245,18 @@ static bool skip_value(json_reader *reader) {
   return reader->at > start || fail(reader, no_value);
 }
 
+/* The reader stands at the member's value. */
+static bool is_kept(const json_reader *reader, ws_str name, tally *items) {
+  if (!reader->keep) return true;
+  const ws_json_entry *entry = ws_json_names_find(reader->keep, name);
+  if (!entry || (entry->preferred && entry->preferred == items->with_text)) return false;
+  if (entry->is_preferred) {
+    bool has_text = peek(reader) == '"' && reader->text.data[reader->at + 1] != '"';
+    items->with_text = has_text ? entry : NULL;
+  }
+  return true;
+}
+
 static bool copy_member(json_reader *reader, tally *items) {
   ws_str name;
   if (peek(reader) != '"') return fail(reader, "a member's name is missing");
@@ -253,7 +266,7 @@ static bool copy_member(json_reader *reader, tally *items) {
   if (!take(reader, ':')) return fail(reader, "a colon is missing");
   skip_space(reader);
   if (take_null(reader)) return true;
-  if (reader->keep && !ws_json_names_has(reader->keep, name)) {
+  if (!is_kept(reader, name, items)) {
     items->has_cut = true;
     return skip_value(reader);
   }

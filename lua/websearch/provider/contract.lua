@@ -46,7 +46,21 @@ local HOOK = {
   end,
 }
 
-local HOOKS = { request = HOOK, response = HOOK, failure = HOOK, reads = { type = "strings" } }
+local NAMES = { type = "strings" }
+
+local function read_reads(value)
+  local items = type(value) == "table" and value or { value }
+  for key, item in pairs(items) do
+    local is_listed = math.type(key) == "integer" and key >= 1 and key <= #items
+    if not (is_listed and schema.read(item, NAMES, "")) then
+      return nil, "a list of names, or of lists of them"
+    end
+  end
+  return items
+end
+
+local HOOKS =
+  { request = HOOK, response = HOOK, failure = HOOK, reads = { type = "any", read = read_reads } }
 
 local function read_required(value)
   if type(value) == "boolean" or value == "search" then return value end

@@ -163,7 +163,7 @@
 ---  settings: websearch.Settings): websearch.PageAnswer?, websearch.Refusal?
 ---@field failure? fun(reply: websearch.Reply, page: websearch.PageJob,
 ---  settings: websearch.Settings): websearch.Failure?
----@field reads? string[]
+---@field reads? (string|string[])[]
 
 ---@class websearch.QuotaHooks
 ---@field request fun(job: websearch.HookJob, settings: websearch.Settings):
@@ -172,7 +172,7 @@
 ---  settings: websearch.Settings): websearch.QuotaAnswer?, websearch.Refusal?
 ---@field failure? fun(reply: websearch.Reply, job: websearch.HookJob,
 ---  settings: websearch.Settings): websearch.Failure?
----@field reads? string[]
+---@field reads? (string|string[])[]
 
 ---What a script and an in-process module both declare.
 ---@class websearch.Abilities
@@ -183,7 +183,7 @@
 ---@field site_operators? websearch.SiteOperators
 ---@field limits? websearch.Limits
 ---@field compression? boolean false: ask for replies that are not compressed
----@field reads? string[] every member name that `response` uses in `reply.json`
+---@field reads? (string|string[])[] every member name that `response` uses in `reply.json`
 
 ---@class websearch.ProviderScript: websearch.Abilities
 ---@field base_url_env? string|string[] the vendor's own variables for `base_url`
@@ -201,7 +201,7 @@
 ---@field request? true
 ---@field response? true
 ---@field failure? true
----@field reads? string[]
+---@field reads? (string|string[])[]
 
 ---A script's table as the host knows it: checked, with `true` for each hook.
 ---@class websearch.Declaration: websearch.Abilities, websearch.DeclaredHooks
