@@ -11,8 +11,7 @@
 enum { MAX_HEADER_BYTES = 128 * 1024 };
 /* Most replies then take one read. */
 enum { RECEIVE_BYTES = 64 * 1024 };
-/* Freed after each burst, bodies would go back to the system and be paged in again for the next. */
-enum { MAX_SPARE_BODY_BYTES = 4 * 1024 * 1024 };
+enum { MAX_BURST_BYTES = 16 * 1024 * 1024 };
 
 /* HTTP/2 keeps a connection whose request was given up, so one that has died without a word would
  * take every later request too. These two end it: when it is left idle, and while it is busy. */
@@ -276,14 +275,25 @@ static bool set_request(ws_transfer *transfer, const ws_request *request) {
          !curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, has_body ? request->method : NULL);
 }
 
+/* libcurl allocates and frees a buffer for each transfer, so glibc would return a burst's memory to
+ * the system and page it in again for the next. It learns to keep twice the size of the largest
+ * block that has been freed, unless the host has tuned it: see M_MMAP_THRESHOLD in mallopt(3). */
+static void expect_bursts(size_t connections) {
+  bool is_within = connections < MAX_BURST_BYTES / RECEIVE_BYTES;
+  void *volatile untouched = malloc(is_within ? connections * RECEIVE_BYTES : MAX_BURST_BYTES);
+  free(untouched);
+}
+
 ws_transfer *ws_transfer_start(ws_client *client, const ws_request *request,
                                const ws_transfer_events *events, void *context) {
-  if (!client->pool.multi && !ws_pool_open(&client->pool)) return NULL;
+  if (!client->pool.multi) {
+    if (!ws_pool_open(&client->pool)) return NULL;
+    expect_bursts(client->pool.connections);
+  }
   ws_link *spare = ws_list_shift(&client->spare);
   ws_transfer *transfer = spare ? WS_OWNER(spare, ws_transfer, link) : new_transfer(client);
   if (!transfer) return NULL;
 
-  client->spare_body_bytes -= transfer->body.capacity;
   transfer->request = request;
   transfer->events = events;
   transfer->started = ws_clock_now();
@@ -308,14 +318,11 @@ static void abandon(ws_transfer *transfer) {
 
 void ws_transfer_free(ws_transfer *transfer) {
   if (!transfer) return;
-  ws_client *client = transfer->client;
   if (transfer->is_running) abandon(transfer);
   ws_timer_stop(timers_of(transfer), &transfer->timer);
   ws_buffer_recycle(&transfer->headers);
-  ws_buffer_recycle(&transfer->body);
-  if (client->spare_body_bytes > MAX_SPARE_BODY_BYTES) ws_buffer_release(&transfer->body);
-  client->spare_body_bytes += transfer->body.capacity;
-  ws_list_prepend(&client->spare, &transfer->link);
+  ws_buffer_release(&transfer->body);
+  ws_list_prepend(&transfer->client->spare, &transfer->link);
 }
 
 void ws_client_init(ws_client *client, ws_loop *loop, size_t connections) {
@@ -328,7 +335,6 @@ void ws_client_close(ws_client *client) {
     ws_transfer *transfer = WS_OWNER(link, ws_transfer, link);
     curl_easy_cleanup(transfer->easy);
     ws_buffer_release(&transfer->headers);
-    ws_buffer_release(&transfer->body);
     free(transfer);
   }
   ws_pool_close(&client->pool);

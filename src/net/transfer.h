@@ -5,11 +5,10 @@
 #include "net/message.h"
 #include "net/pool.h"
 
-/* A pool, and finished transfers kept for their handles and buffers. */
+/* A pool, and finished transfers kept for their handles. */
 typedef struct {
   ws_pool pool;
   ws_link spare;
-  size_t spare_body_bytes;
 } ws_client;
 
 typedef struct ws_transfer ws_transfer;
