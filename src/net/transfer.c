@@ -87,6 +87,8 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
                         "the reply is larger than %zu bytes (%s)", transport->max_bytes,
                         transport->max_bytes_name);
   }
+  /* libcurl hands one read over in pieces, and growing for each would copy the body again. */
+  if (!transfer->body.data) ws_buffer_reserve(&transfer->body, RECEIVE_BYTES);
   ws_buffer_add(&transfer->body, (ws_str){bytes, len});
   return transfer->body.failed ? ws_error_no_memory(&transfer->error) : len;
 }
