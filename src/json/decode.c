@@ -28,57 +28,61 @@ static void push_aside(lua_State *L, const ws_json_aside *aside) {
   lua_pushinteger(L, whole);
 }
 
-/* Every hit has the same names, so the latest are kept on the stack and not hashed again. */
+/* Every hit has the same names, so the latest are kept, from stack index 1 on, and not hashed
+ * again. */
 enum { RECENT_COUNT = 16 };
 
 typedef struct {
-  ws_str names[RECENT_COUNT];
-  int first_index;
-} recent_names;
+  lua_State *L;
+  bool may_repeat_names;
+  ws_str recent[RECENT_COUNT];
+} restorer;
 
-static void push_key(lua_State *L, const ws_json_aside *aside, recent_names *recent) {
-  if (!aside->name) {
-    lua_pushinteger(L, aside->place);
-    return;
-  }
+static void push_key(restorer *self, const ws_json_aside *aside) {
   ws_str name = {aside->name, aside->place};
   int slot = (int)(name.len % RECENT_COUNT);
-  if (recent->names[slot].data && ws_str_equal(recent->names[slot], name)) {
-    lua_pushvalue(L, recent->first_index + slot);
-    return;
+  if (!name.data) {
+    lua_pushinteger(self->L, aside->place);
+  } else if (self->recent[slot].data && ws_str_equal(self->recent[slot], name)) {
+    lua_pushvalue(self->L, 1 + slot);
+  } else {
+    lua_pushlstring(self->L, name.data, name.len);
+    lua_copy(self->L, -1, 1 + slot);
+    self->recent[slot] = name;
   }
-  lua_pushlstring(L, name.data, name.len);
-  lua_copy(L, -1, recent->first_index + slot);
-  recent->names[slot] = name;
+}
+
+/* Whether the table below the key on top has a null under it. */
+static bool has_null(lua_State *L) {
+  lua_pushvalue(L, -1);
+  bool is_null = lua_rawget(L, -3) == LUA_TLIGHTUSERDATA;
+  lua_pop(L, 1);
+  return is_null;
 }
 
 /* Fills the nulls of the table on top. Of two members with one name lua-cjson keeps the last, so
  * this goes backwards, and passes over an entry whose null is not there. */
-static void restore(lua_State *L, const ws_json_aside *first, const ws_json_aside *end,
-                    recent_names *recent) {
+static void restore(restorer *self, const ws_json_aside *first, const ws_json_aside *end) {
+  lua_State *L = self->L;
   luaL_checkstack(L, 4, NULL);
-  int table = lua_gettop(L);
   while (end > first) {
     const ws_json_aside *aside = --end;
-    push_key(L, aside, recent);
-    lua_pushvalue(L, -1);
-    int type = lua_rawget(L, table);
+    push_key(self, aside);
     if (aside->kind == WS_ASIDE_TABLE) {
       end -= aside->size;
-      if (type == LUA_TTABLE) restore(L, end, aside, recent);
-    } else if (type == LUA_TLIGHTUSERDATA) {
+      if (lua_rawget(L, -2) == LUA_TTABLE) restore(self, end, aside);
       lua_pop(L, 1);
+    } else if (!self->may_repeat_names || has_null(L)) {
       push_aside(L, aside);
-      lua_rawset(L, table);
-      continue;
+      lua_rawset(L, -3);
+    } else {
+      lua_pop(L, 1);
     }
-    lua_settop(L, table);
   }
 }
 
 static int decode(lua_State *L) {
   const ws_json_prepared *prepared = lua_touserdata(L, 1);
-  recent_names recent = {.first_index = 1};
   lua_settop(L, RECENT_COUNT);
   lua_getfield(L, LUA_REGISTRYINDEX, decoder_key);
   lua_pushlstring(L, prepared->text.data, prepared->text.len);
@@ -88,7 +92,7 @@ static int decode(lua_State *L) {
   const ws_json_aside *first = (const void *)prepared->asides.data;
   const ws_json_aside *root = first + prepared->asides.len / sizeof *first - 1;
   if (root->kind == WS_ASIDE_TABLE) {
-    restore(L, first, root, &recent);
+    restore(&(restorer){.L = L, .may_repeat_names = prepared->may_repeat_names}, first, root);
   } else {
     push_aside(L, root);
   }

@@ -28,6 +28,7 @@ typedef struct {
   const ws_json_names *keep;
   size_t cost;
   int depth;
+  bool may_repeat_names;
   const char *problem;
 } json_reader;
 
@@ -218,6 +219,7 @@ static bool copy_value(json_reader *reader, const ws_json_aside *where);
 
 typedef struct {
   uint32_t kept;
+  uint64_t name_bits; /* one for each name that is kept, by its hash */
   bool has_cut;
   const ws_json_entry *with_text; /* the last preferred name that had some */
 } tally;
@@ -257,6 +259,13 @@ static bool is_kept(const json_reader *reader, ws_str name, tally *items) {
   return true;
 }
 
+static void note_name(json_reader *reader, ws_str name, tally *items) {
+  size_t hash = name.len ? name.len * 7 + (unsigned char)name.data[name.len - 1] : 0;
+  uint64_t bit = UINT64_C(1) << hash % 64;
+  reader->may_repeat_names |= (items->name_bits & bit) != 0;
+  items->name_bits |= bit;
+}
+
 static bool copy_member(json_reader *reader, tally *items) {
   ws_str name;
   if (peek(reader) != '"') return fail(reader, "a member's name is missing");
@@ -271,6 +280,7 @@ static bool copy_member(json_reader *reader, tally *items) {
     return skip_value(reader);
   }
 
+  note_name(reader, name, items);
   reader->cost += MEMBER_COST + STRING_COST + name.len;
   if (is_plain) {
     ws_buffer_add(reader->out, with_quotes(name));
@@ -354,6 +364,7 @@ const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_js
   if (reader.at < text.len) return "more text follows the value";
   if (reader.out->failed || reader.asides->failed) return "out of memory";
 
+  prepared->may_repeat_names = reader.may_repeat_names;
   prepared->decoded_size = FIXED_COST + reader.out->len + reader.cost;
   return NULL;
 }

@@ -5,30 +5,36 @@
 
 #include "text/block.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 /* Containers are read 64 bytes at a time, as words with one bit for each byte. */
 enum { SPAN_SIZE = 64 };
 
-static ws_block is_quote(ws_block block) { return block == '"'; }
-static ws_block is_quote_or_backslash(ws_block block) { return is_quote(block) | (block == '\\'); }
+typedef struct {
+  uint64_t quotes;
+  uint64_t marks; /* the bytes "[\]" and "{|}" */
+} span_bits;
 
-/* "[\]" and "{|}" differ in one bit, so one comparison finds all six. */
-static ws_block is_bracket_or_between(ws_block block) {
+/* The two runs of marks differ in one bit, so one comparison finds all six. */
+#define IS_MARK(type, bytes) ((type)(((bytes) | 0x20) + (SCHAR_MAX - '}')) > SCHAR_MAX - 3)
+
+WS_BLOCK_INLINE span_bits read_span(const char *span) {
   typedef unsigned char bytes __attribute__((vector_size(WS_BLOCK_SIZE)));
-  return (ws_block)(((bytes)block | 0x20) + (SCHAR_MAX - '}')) > SCHAR_MAX - 3;
-}
-
-WS_BLOCK_INLINE uint64_t span_bits(const char *span, ws_block_test *test) {
-  uint64_t bits = 0;
+  span_bits bits = {0};
 #pragma GCC unroll 4
   for (size_t at = 0; at < SPAN_SIZE; at += WS_BLOCK_SIZE) {
-    bits |= (uint64_t)ws_block_bits(test(ws_block_load(span + at))) << at;
+    ws_block block = ws_block_load(span + at);
+    bits.quotes |= (uint64_t)ws_block_bits(block == '"') << at;
+    bits.marks |= (uint64_t)ws_block_bits(IS_MARK(ws_block, (bytes)block)) << at;
   }
   return bits;
 }
 
-static size_t skip_container(ws_str text, size_t at) {
+WS_BLOCK_INLINE size_t find_container_end(ws_str text, size_t at, span_bits read(const char *)) {
   char last_span[SPAN_SIZE];
-  bool starts_in_string = false;
+  bool in_string = false; /* at the start of the span */
   size_t depth = 0;
   while (at < text.len) {
     const char *span = text.data + at;
@@ -36,28 +42,54 @@ static size_t skip_container(ws_str text, size_t at) {
       memset(last_span, ' ', sizeof last_span);
       span = memcpy(last_span, span, text.len - at);
     }
-    uint64_t quotes = span_bits(span, is_quote);
+    span_bits bits = read(span);
     size_t next_span = at + SPAN_SIZE;
-    for (uint64_t marks = span_bits(span, is_bracket_or_between); marks;) {
-      size_t offset = (size_t)__builtin_ctzll(marks);
-      uint64_t mark = marks & -marks;
-      marks ^= mark;
+    while (bits.marks) {
+      size_t offset = (size_t)__builtin_ctzll(bits.marks);
+      uint64_t mark = bits.marks & -bits.marks;
+      bits.marks ^= mark;
       if (span[offset] == '\\') {
         /* What it escapes means nothing. */
-        quotes &= ~(mark << 1);
-        marks &= ~(mark << 1);
+        bits.quotes &= ~(mark << 1);
+        bits.marks &= ~(mark << 1);
         next_span += offset == SPAN_SIZE - 1;
-      } else if (span[offset] != '|' &&
-                 __builtin_parityll(quotes & (mark - 1)) == starts_in_string) {
+      } else if (span[offset] != '|' && __builtin_parityll(bits.quotes & (mark - 1)) == in_string) {
         depth += (span[offset] | 0x20) == '{' ? 1 : (size_t)-1;
         if (depth == 0) return at + offset + 1;
       }
     }
-    starts_in_string ^= __builtin_parityll(quotes);
+    in_string ^= __builtin_parityll(bits.quotes);
     at = next_span;
   }
   return text.len;
 }
+
+/* Most of a reply is skipped here, so this alone is also built for wider vectors. */
+#ifdef __x86_64__
+__attribute__((target("avx2"))) WS_BLOCK_INLINE span_bits read_span_avx2(const char *span) {
+  span_bits bits = {0};
+#pragma GCC unroll 2
+  for (size_t at = 0; at < SPAN_SIZE; at += sizeof(__m256i)) {
+    __v32qu block = (__v32qu)_mm256_loadu_si256((const void *)(span + at));
+    bits.quotes |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(block == '"')) << at;
+    bits.marks |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)IS_MARK(__v32qs, block)) << at;
+  }
+  return bits;
+}
+
+__attribute__((target("avx2"))) static size_t skip_container_avx2(ws_str text, size_t at) {
+  return find_container_end(text, at, read_span_avx2);
+}
+#endif
+
+__attribute__((noinline)) static size_t skip_container(ws_str text, size_t at) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return skip_container_avx2(text, at);
+#endif
+  return find_container_end(text, at, read_span);
+}
+
+static ws_block is_quote_or_backslash(ws_block block) { return (block == '"') | (block == '\\'); }
 
 static size_t skip_string(ws_str text, size_t at) {
   for (at++;; at += 2) {

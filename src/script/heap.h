@@ -8,7 +8,7 @@
 
 enum {
   WS_HEAP_GRAIN = 16,
-  WS_HEAP_CLASSES = 64,
+  WS_HEAP_CLASSES = 256,
   WS_HEAP_LARGE = 16 * 1024,
   /* What malloc adds to a block. Counting it makes `used` real memory. */
   WS_HEAP_OVERHEAD = sizeof(size_t),
