@@ -46,7 +46,8 @@ static void push_mapped_keys(lua_State *L, int fields, const char *name) {
 
 static void push_keys(reader *self, int response) {
   lua_State *L = self->L;
-  luaL_checkstack(L, FIELD_COUNT * (MAX_ALTERNATIVES + 1) + LUA_MINSTACK, NULL);
+  /* For the keys, and for what one hit has under them. */
+  luaL_checkstack(L, 2 * FIELD_COUNT * MAX_ALTERNATIVES + LUA_MINSTACK, NULL);
   self->is_mapped = ws_field_push_table(L, response, "fields");
   int fields = lua_gettop(L);
   if (self->is_mapped) ws_fields_check(L, fields, self->attempt, "result", field_names);
@@ -79,31 +80,35 @@ static unsigned read_html(lua_State *L, int response) {
   return html;
 }
 
-/* Pushes the first of the field's alternatives that is neither nil nor "". False, with nothing
- * pushed, when there is none. */
-static bool push_field(const reader *self, int hit, int field) {
+/* Pushes the first of the field's alternatives that is neither nil nor "", and returns its type.
+ * With none, that is LUA_TNIL. A string also goes to `text`, which starts empty. */
+static int push_field(reader *self, int hit, int field, ws_str *text) {
   lua_State *L = self->L;
   for (int key = self->keys[field]; key < self->keys[field + 1]; key++) {
     lua_pushvalue(L, key);
     int type = lua_rawget(L, hit);
-    if (type != LUA_TNIL && (type != LUA_TSTRING || lua_rawlen(L, -1) > 0)) return true;
-    lua_pop(L, 1);
+    if (type != LUA_TSTRING && type != LUA_TNIL) return type;
+    if (type == LUA_TSTRING) text->data = lua_tolstring(L, -1, &text->len);
+    self->unclocked_bytes += text->len;
+    if (text->len > 0) return type;
   }
-  return false;
+  return LUA_TNIL;
 }
 
 static ws_str text_field(reader *self, int hit, int field) {
   ws_str text = {0};
   /* A title such as 1984 may come as a number. */
-  if (push_field(self, hit, field)) text.data = lua_tolstring(self->L, -1, &text.len);
-  self->unclocked_bytes += text.len;
+  if (push_field(self, hit, field, &text) == LUA_TNUMBER) {
+    text.data = lua_tolstring(self->L, -1, &text.len);
+  }
   return text;
 }
 
-static size_t read_excerpts(reader *self, ws_str excerpts[WS_MAX_EXCERPTS]) {
+static size_t read_excerpts(reader *self, int hit, ws_str excerpts[WS_MAX_EXCERPTS]) {
   lua_State *L = self->L;
-  excerpts[0] = ws_value_text(L, -1);
-  if (!lua_istable(L, -1)) return 1;
+  excerpts[0] = (ws_str){0};
+  int type = push_field(self, hit, EXCERPTS, &excerpts[0]);
+  if (type != LUA_TTABLE) return type == LUA_TSTRING;
   size_t count = 0;
   for (lua_Unsigned len = lua_rawlen(L, -1); count < len && count < WS_MAX_EXCERPTS; count++) {
     lua_rawgeti(L, -1, (lua_Integer)count + 1);
@@ -122,15 +127,13 @@ static void read_fields(reader *self, ws_hit *hit, ws_str excerpts[WS_MAX_EXCERP
   hit->title = text_field(self, table, TITLE);
   hit->snippet = text_field(self, table, SNIPPET);
   hit->full_content = text_field(self, table, FULL_CONTENT);
-  if (push_field(self, table, PUBLISHED_AT)) {
-    hit->date = ws_value_text(L, -1);
-    if (lua_type(L, -1) == LUA_TNUMBER) hit->seconds = lua_tonumber(L, -1);
+  if (push_field(self, table, PUBLISHED_AT, &hit->date) == LUA_TNUMBER) {
+    hit->seconds = lua_tonumber(L, -1);
   }
-  if (push_field(self, table, SCORE) && lua_type(L, -1) == LUA_TNUMBER) {
-    hit->score = lua_tonumber(L, -1);
-  }
-  if (push_field(self, table, EXCERPTS)) hit->excerpt_count = read_excerpts(self, excerpts);
-  hit->is_pinned = push_field(self, table, PINNED) && lua_toboolean(L, -1);
+  if (push_field(self, table, SCORE, &(ws_str){0}) == LUA_TNUMBER) hit->score = lua_tonumber(L, -1);
+  hit->excerpt_count = read_excerpts(self, table, excerpts);
+  hit->is_pinned =
+      push_field(self, table, PINNED, &(ws_str){0}) != LUA_TNIL && lua_toboolean(L, -1);
 }
 
 /* The value on top; what is not a table counts as a hit without a URL. */
@@ -141,7 +144,6 @@ static void read_hit(reader *self, ws_section_kind kind) {
   if (!ws_answer_add(&self->attempt->answer, kind, &hit)) {
     luaL_error(self->L, "the results are larger than %d bytes", WS_MAX_ANSWER_BYTES);
   }
-  self->unclocked_bytes += hit.date.len;
   if (self->unclocked_bytes < BYTES_BETWEEN_CLOCK_READS) return;
   self->unclocked_bytes = 0;
   if (ws_clock_now() > self->attempt->route->deadline) {
