@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <math.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
@@ -26,8 +27,15 @@ static int now(lua_State *L) {
   return 1;
 }
 
-static int process_id(lua_State *L) {
-  lua_pushinteger(L, getpid());
+/* Each step must know whether the process has forked, and getpid is a system call. Only a child's
+ * one thread ever writes this. */
+static lua_Integer ancestors;
+
+static void count_ancestor(void) { ancestors++; }
+static void watch_for_forks(void) { pthread_atfork(NULL, NULL, count_ancestor); }
+
+static int fork_count(lua_State *L) {
+  lua_pushinteger(L, ancestors);
   return 1;
 }
 
@@ -141,7 +149,7 @@ static int create_file(lua_State *L) {
 void ws_bind_system(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"now", now},
-      {"process_id", process_id},
+      {"fork_count", fork_count},
       {"wait_readable", wait_readable},
       {"read", read_some},
       {"descriptor", file_descriptor},
@@ -153,6 +161,9 @@ void ws_bind_system(lua_State *L) {
       {"run", ws_lua_run},
       {NULL, NULL},
   };
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watch_for_forks);
+
   luaL_newmetatable(L, FOLDER_TYPE);
   lua_pushcfunction(L, close_folder);
   lua_setfield(L, -2, "__close");

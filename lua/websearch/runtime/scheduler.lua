@@ -11,7 +11,7 @@ local system = core.system
 ---@field is_closed boolean?
 ---@field private config websearch.Settled
 ---@field private current websearch.Backends
----@field private process integer
+---@field private forks integer as counted when `current` was made
 ---@field private tasks table<lightuserdata, websearch.Task>
 ---@field private waiters table<table, true> coroutines that are asleep in the host's loop
 ---@field private last_finish number
@@ -33,7 +33,7 @@ function Scheduler.new(config)
   local self = setmetatable({
     config = config,
     current = backends,
-    process = system.process_id(),
+    forks = system.fork_count(),
     tasks = {},
     waiters = {},
     last_finish = 0,
@@ -48,7 +48,7 @@ function Scheduler:start_afresh()
     task.handle = nil
     task.error = task.error or errors.new("cancelled", "the process forked")
   end
-  self.tasks, self.process = {}, system.process_id()
+  self.tasks, self.forks = {}, system.fork_count()
   self.current.engine:close()
   if not self.is_closed then self.current = assert(Backends.new(self.config)) end
 end
@@ -56,7 +56,7 @@ end
 ---This process's own.
 ---@return websearch.Backends
 function Scheduler:backends()
-  if self.process ~= system.process_id() then self:start_afresh() end
+  if self.forks ~= system.fork_count() then self:start_afresh() end
   return self.current
 end
 
@@ -218,7 +218,7 @@ end
 function Scheduler:close()
   if self.is_closed then return end
   self.is_closed = true
-  if self.process ~= system.process_id() then return self:start_afresh() end
+  if self.forks ~= system.fork_count() then return self:start_afresh() end
 
   local backends, failure = self.current, nil
   backends.engine:cancel "the engine was closed"

@@ -96,7 +96,7 @@ core.json = {}
 
 ---@class websearch.System
 ---@field now fun(): number seconds on a clock that never steps back
----@field process_id fun(): integer
+---@field fork_count fun(): integer greater in a forked child than in its parent
 ---@field wait_readable fun(seconds: number, ...: integer): ...: boolean
 ---@field read fun(descriptor: integer): string|false|nil, string? "" at the end; false for not yet
 ---@field descriptor fun(file: file*): integer
