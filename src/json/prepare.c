@@ -18,7 +18,7 @@ enum {
   STRING_COST = 56
 };
 
-enum { LONG_STRING = 32 };
+enum { LONG_STRING = 20 };
 
 typedef struct {
   ws_str text;

@@ -23,6 +23,8 @@ enum {
   BYTES_PER_LOOK = STEPS_PER_LOOK * WS_HEAP_LARGE,
 };
 
+enum { MINOR_GROWTH_PERCENT = 50 };
+
 typedef enum { RUNNING, PAST_MEMORY_CAP, PAST_ALLOWANCE, PAST_DEADLINE } stop_reason;
 
 struct ws_sandbox {
@@ -314,10 +316,11 @@ ws_sandbox *ws_sandbox_new(ws_sandbox_limits limits, void *owner) {
   sandbox->main = lua_newstate(allocate, sandbox);
   if (sandbox->main) {
     *(ws_sandbox **)lua_getextraspace(sandbox->main) = sandbox;
-    /* The collector stays incremental: with small heaps the generational one measured slower. */
     lua_gc(sandbox->main, LUA_GCSTOP);
     if (call_on_main(sandbox, ws_globals_open, 0)) {
       lua_settop(sandbox->main, 0);
+      /* What a hook makes is garbage when it returns, and the rest need not be marked again. */
+      lua_gc(sandbox->main, LUA_GCGEN, MINOR_GROWTH_PERCENT, 0);
       lua_gc(sandbox->main, LUA_GCRESTART);
       return sandbox;
     }
