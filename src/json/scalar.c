@@ -33,11 +33,13 @@ void ws_json_add_string(ws_buffer *out, ws_str text) {
   size_t written = 0;
   for (size_t at = 0; (at = ws_block_find(text, at, needs_care)) < text.len;) {
     size_t start = at;
-    ws_str rest = ws_str_skip(text, at);
-    uint32_t character = ws_utf8_next_checked(&rest);
-    at = text.len - rest.len;
-    if (character >= 0x80 && character != WS_UTF8_INVALID && !ws_plain_is_control(character))
-      continue;
+    uint32_t character = (unsigned char)text.data[at++];
+    if (character >= 0x80) {
+      ws_str rest = ws_str_skip(text, start);
+      character = ws_utf8_next_checked(&rest);
+      at = text.len - rest.len;
+      if (character != WS_UTF8_INVALID && !ws_plain_is_control(character)) continue;
+    }
     ws_buffer_add(out, (ws_str){text.data + written, start - written});
     if (character == WS_UTF8_INVALID) {
       ws_utf8_add(out, WS_UTF8_REPLACEMENT);

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <curl/curl.h>
 #include <locale.h>
+#include <pthread.h>
 
 #include "text/block.h"
 #include "text/url.h"
@@ -21,13 +22,20 @@ static ws_block is_stray_ascii(ws_block block) { return is_not_name_byte(block) 
 
 static bool is_plain(ws_str text) { return ws_block_find(text, 0, is_not_name_byte) == text.len; }
 
+/* Loaded once and never freed: that reads files, and a page can have a link to convert per line. */
+static locale_t utf8_locale;
+
+static void load_utf8_locale(void) {
+  utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
 /* libcurl converts names from the locale's character set, so this thread is lent a UTF-8 one. */
 static CURLUcode get_ascii_host(CURLU *url, char **host) {
-  locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-  locale_t previous = uselocale(utf8);
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, load_utf8_locale);
+  locale_t previous = uselocale(utf8_locale);
   CURLUcode code = curl_url_get(url, CURLUPART_HOST, host, CURLU_PUNYCODE);
   uselocale(previous);
-  if (utf8) freelocale(utf8);
   return code;
 }
 
