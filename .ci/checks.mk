@@ -44,7 +44,7 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-san
 preload = LD_PRELOAD=$$($(CC) -print-file-name=$1)
 
 sanitize:
-	@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS="$(SANITIZE)" \
+	@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS="$(SANITIZE) -DWS_PORTABLE" \
 	  SPEC_ENV="UBSAN_OPTIONS=print_stacktrace=1 $(call preload,libasan.so)"
 
 # ThreadSanitizer cannot lay out its memory under the wide address randomisation of new kernels.

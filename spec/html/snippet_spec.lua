@@ -1,3 +1,4 @@
+local random = require "spec.support.random"
 local text = require("native.html").text
 
 describe("an HTML snippet", function()
@@ -25,6 +26,20 @@ describe("an HTML snippet", function()
   for _, case in ipairs(cases) do
     it(case[1], function() assert.equal(case[3], text(case[2])) end)
   end
+
+  it("reads highlights as it reads other tags, whatever their case", function()
+    math.randomseed(3)
+    local pieces = {
+      "<b>", "</b>", "<em>", "</em>", "<strong>", "</strong>", "<br>", "<i>", "<", "</", ">", "&am",
+      "p;", "&check;", "sixteen letters.", " ", "<!--", "-->",
+    }
+    for _ = 1, 2000 do
+      local html = random.text(pieces, 10)
+      -- A tag that never closes stays as text, in its own case.
+      local upper = html:gsub("</?%l+>", string.upper)
+      assert.equal(text(upper):lower(), text(html):lower(), html)
+    end
+  end)
 
   it("decodes very many rare names", function()
     assert.equal(("é✓"):rep(50000), text(("&eacute;&check;"):rep(50000)))

@@ -138,7 +138,7 @@ describe("cutting JSON to the names that are read", function()
   it("follows backslashes wherever they fall", function()
     for padding = 0, 140 do
       for _, ending in ipairs { [[\"]], [[\\]], [[\\\"]], [[\\\\]] } do
-        local inside = '"' .. ("]"):rep(padding) .. ending .. '"'
+        local inside = '"' .. ("]|}"):rep(50):sub(1, padding) .. ending .. '"'
         local text = ('{"x":[%s],"y":%s,"a":1}'):format(inside, inside)
         assert.same({ a = 1 }, json.decode(text, { "a" }))
       end

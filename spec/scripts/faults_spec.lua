@@ -254,3 +254,25 @@ describe("each allocation in the sandbox", function()
     assert.equal("<b>A</b>", own:title())
   end)
 end)
+
+describe("a burst of replies that are dear to read", function()
+  it("gives the host a turn between them", function()
+    local own <close> = rig.start {
+      script = { response = "for _ = 1, 1e7 do end return { results = {} }" },
+      routes = { ["*"] = { delay = 0.1, json = {} } },
+    }
+    local answered = 0
+    for _ = 1, 5 do
+      own.engine:start("lua", nil, function(response, err)
+        assert(response, err)
+        answered = answered + 1
+      end)
+    end
+    while answered < 5 do
+      local before = answered
+      own.engine:step()
+      assert.is_true(answered - before <= 2)
+      if answered == 0 then core.system.wait_readable(0.2) end
+    end
+  end)
+end)

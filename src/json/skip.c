@@ -5,7 +5,9 @@
 
 #include "text/block.h"
 
-#ifdef __x86_64__
+/* `make sanitize` sets WS_PORTABLE, so that the specs run both ways. */
+#if defined(__x86_64__) && !defined(WS_PORTABLE)
+#define MAY_HAVE_AVX2
 #include <immintrin.h>
 #endif
 
@@ -18,7 +20,8 @@ typedef struct {
 } span_bits;
 
 /* The two runs of marks differ in one bit, so one comparison finds all six. */
-#define IS_MARK(type, bytes) ((type)(((bytes) | 0x20) + (SCHAR_MAX - '}')) > SCHAR_MAX - 3)
+#define IS_MARK(signed_type, block)                                                                \
+  ((signed_type)(((block) | 0x20) + (SCHAR_MAX - '}')) > SCHAR_MAX - 3)
 
 WS_BLOCK_INLINE span_bits read_span(const char *span) {
   typedef unsigned char bytes __attribute__((vector_size(WS_BLOCK_SIZE)));
@@ -65,14 +68,17 @@ WS_BLOCK_INLINE size_t find_container_end(ws_str text, size_t at, span_bits read
 }
 
 /* Most of a reply is skipped here, so this alone is also built for wider vectors. */
-#ifdef __x86_64__
+#ifdef MAY_HAVE_AVX2
 __attribute__((target("avx2"))) WS_BLOCK_INLINE span_bits read_span_avx2(const char *span) {
+  typedef unsigned char bytes __attribute__((vector_size(sizeof(__m256i))));
+  typedef signed char signed_bytes __attribute__((vector_size(sizeof(__m256i))));
   span_bits bits = {0};
 #pragma GCC unroll 2
   for (size_t at = 0; at < SPAN_SIZE; at += sizeof(__m256i)) {
-    __v32qu block = (__v32qu)_mm256_loadu_si256((const void *)(span + at));
+    bytes block = (bytes)_mm256_loadu_si256((const void *)(span + at));
     bits.quotes |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)(block == '"')) << at;
-    bits.marks |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)IS_MARK(__v32qs, block)) << at;
+    bits.marks |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)IS_MARK(signed_bytes, block))
+                  << at;
   }
   return bits;
 }
@@ -83,7 +89,7 @@ __attribute__((target("avx2"))) static size_t skip_container_avx2(ws_str text, s
 #endif
 
 __attribute__((noinline)) static size_t skip_container(ws_str text, size_t at) {
-#ifdef __x86_64__
+#ifdef MAY_HAVE_AVX2
   if (__builtin_cpu_supports("avx2")) return skip_container_avx2(text, at);
 #endif
   return find_container_end(text, at, read_span);
