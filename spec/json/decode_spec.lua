@@ -66,9 +66,9 @@ describe("decoding JSON", function()
 
   it("keeps the last of two members with one name, whatever each holds", function()
     local long = ('"%s"'):format(("x"):rep(100))
-    local values = { "1", "2", '"a"', long, "true", "[]", "[3]", "[4,5]", '{"a":6}', '{"a":[7]}' }
-    for _, first in ipairs(values) do
-      for _, last in ipairs(values) do
+    local held = { "1", "2", '"a"', long, "true", "[]", "[3]", "[4,5]", '{"a":6}', '{"a":[7]}' }
+    for _, first in ipairs(held) do
+      for _, last in ipairs(held) do
         local text = ('{"a":%s,"b":8,"\\u0061":%s}'):format(first, last)
         assert.same({ a = json.decode(last), b = 8 }, json.decode(text), text)
       end

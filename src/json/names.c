@@ -21,9 +21,11 @@ static inline size_t find_slot(const ws_json_names *names, ws_str name) {
 }
 
 static void add(ws_json_names *set, ws_json_name wanted, ws_arena *arena) {
-  ws_json_entry *preferred =
-      wanted.preferred.data ? &set->slots[find_slot(set, wanted.preferred)] : NULL;
-  if (preferred) preferred->is_preferred = true;
+  ws_json_entry *preferred = NULL;
+  if (wanted.preferred.data) {
+    preferred = &set->slots[find_slot(set, wanted.preferred)];
+    preferred->is_preferred = true;
+  }
   ws_json_entry *entry = &set->slots[find_slot(set, wanted.name)];
   /* A name that is listed in two ways is always kept. */
   entry->preferred = entry->name.data && entry->preferred != preferred ? NULL : preferred;
@@ -46,28 +48,37 @@ const ws_json_entry *ws_json_names_look_up(const ws_json_names *names, ws_str na
   return entry->name.data ? entry : NULL;
 }
 
-static ws_str name_on_top(lua_State *L) {
+typedef struct {
+  ws_json_name *items;
+  size_t count;
+} name_list;
+
+/* Takes the name on top of the stack, which its list keeps alive. */
+static ws_str take_name(name_list *list, ws_arena *arena, lua_State *L, ws_str preferred) {
   ws_str name;
   name.data = luaL_checklstring(L, -1, &name.len);
+  lua_pop(L, 1);
+  ws_json_name *items = ws_arena_extend(arena, list->items, list->count, sizeof *items);
+  if (items) {
+    items[list->count++] = (ws_json_name){name, preferred};
+    list->items = items;
+  }
   return name;
 }
 
 const ws_json_names *ws_json_names_read(ws_arena *arena, lua_State *L) {
-  ws_json_name *names = NULL;
-  size_t count = 0;
-  int list = lua_gettop(L);
-  for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++, lua_settop(L, list)) {
-    bool is_list = lua_istable(L, -1);
-    lua_Unsigned length = is_list ? lua_rawlen(L, -1) : 1;
-    for (lua_Unsigned place = 1; place <= length; place++, lua_settop(L, list + 1)) {
-      if (is_list) lua_rawgeti(L, -1, (lua_Integer)place);
-      if (!(names = ws_arena_extend(arena, names, count, sizeof *names))) break;
-      names[count] =
-          (ws_json_name){name_on_top(L), place > 1 ? names[count - 1].name : (ws_str){0}};
-      count++;
+  name_list list = {0};
+  for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
+    ws_str preferred = {0};
+    if (!lua_istable(L, -1)) {
+      take_name(&list, arena, L, preferred);
+      continue;
     }
-    if (arena->failed) break;
+    for (lua_Integer place = 1; lua_rawgeti(L, -1, place) != LUA_TNIL; place++) {
+      preferred = take_name(&list, arena, L, preferred);
+    }
+    lua_pop(L, 2);
   }
-  lua_settop(L, list);
-  return arena->failed ? NULL : ws_json_names_new(arena, names, count);
+  lua_pop(L, 1);
+  return arena->failed ? NULL : ws_json_names_new(arena, list.items, list.count);
 }
