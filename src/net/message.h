@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
   int status;
   ws_str headers; /* the lines after the status line */
-  ws_str body;
+  ws_str body;    /* has a NUL after it */
 } ws_reply;
 
 /* Adds a NUL-terminated "Name: value" line without copying it. */
