@@ -97,6 +97,8 @@ static void on_store_answer(ws_store_question *question, const ws_store_reply *r
 
 /* A leader with more time would reach its fallback too late for this search. */
 static bool can_follow(const ws_route *route, const ws_route *leader) {
+  /* In a batch its clock has not started, and would stand still for all of the leader's time. */
+  if (isinf(route->deadline)) return leader->job->timeout <= route->job->timeout;
   return leader->deadline <= route->deadline;
 }
 
