@@ -30,13 +30,26 @@ static bool has_paths(ws_domain_list list) {
   return false;
 }
 
+/* Providers get hosts alone, and a host has an entry for each of its paths. */
+static bool repeats_host(ws_domain_list list, size_t place) {
+  return place > 0 && ws_str_equal(list.items[place].host, list.items[place - 1].host);
+}
+
+static bool has_more_hosts_than(ws_domain_list list, size_t limit) {
+  if (list.count <= limit) return false;
+  size_t hosts = 0;
+  for (size_t i = 0; i < list.count && hosts <= limit; i++) hosts += !repeats_host(list, i);
+  return hosts > limit;
+}
+
 static void add_site_terms(ws_attempt *attempt, ws_domain_list list, ws_str prefix,
                            bool is_choice) {
-  if (prefix.len == 0 || list.count > MAX_SITE_TERMS) return;
-  bool is_group = is_choice && list.count > 1;
+  if (prefix.len == 0 || has_more_hosts_than(list, MAX_SITE_TERMS)) return;
+  bool is_group = is_choice && has_more_hosts_than(list, 1);
   ws_buffer query = {0};
   ws_buffer_add(&query, attempt->offer.query);
   for (size_t i = 0; i < list.count; i++) {
+    if (repeats_host(list, i)) continue;
     ws_buffer_add(&query, ws_str_of(!is_group ? " " : i == 0 ? " (" : " OR "));
     ws_buffer_add(&query, prefix);
     ws_buffer_add(&query, list.items[i].host);
@@ -56,7 +69,7 @@ static void offer_domains(ws_attempt *attempt, const ws_domains *domains) {
   const ws_abilities *can = &attempt->provider->can;
   if (domains->include.count > 0) {
     if (can->supports[WS_OPTION_INCLUDE_DOMAINS] &&
-        domains->include.count <= can->include_domains) {
+        !has_more_hosts_than(domains->include, can->include_domains)) {
       attempt->offer.include = domains->include;
     } else {
       add_site_terms(attempt, domains->include, can->include_operator, true);
