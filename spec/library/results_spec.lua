@@ -47,6 +47,8 @@ describe("a result", function()
       [1788256800000] = "2026-09-01T10:00:00Z",
       soon = false,
       [0] = false,
+      [2019] = false,
+      [20190906] = false,
     } do
       assert.equal(expected or nil, cleaned({ published_at = given }).published_at)
     end
@@ -115,6 +117,16 @@ describe("a list of hits", function()
     response = assert(engines.answered_with(answer, options, { supports = { "date_range" } }))
     assert.equal(3, #response.results)
   end)
+
+  it("has the same warnings with and without a trace", function()
+    local answer = engines.hits "https://a.example/none https://a.example/old"
+    answer.results[2].published_at = "2020-01-01"
+    local function warnings(trace)
+      local options = { date_range = "week", max_results = 1, trace = trace }
+      return assert(engines.answered_with(answer, options)).warnings
+    end
+    assert.same(warnings(true), warnings(false))
+  end)
 end)
 
 describe("the domain filter", function()
@@ -168,6 +180,17 @@ describe("the domain filter", function()
     _, asked = engines.answered_with({ results = {} }, options,
       { site_operators = operators, limits = { query_length = 30 } })
     assert.equal("a query", asked.query)
+  end)
+
+  it("passes on and counts a host once, however many of its paths are allowed", function()
+    local options = { include_domains = {} }
+    for i = 1, 30 do options.include_domains[i] = "a.example/team" .. i end
+    local _, asked =
+      engines.answered_with({ results = {} }, options, { site_operators = { include = "site:" } })
+    assert.equal("a query site:a.example", asked.query)
+    _, asked = engines.answered_with({ results = {} }, options,
+      { supports = { "include_domains" }, limits = { include_domains = 1 } })
+    assert.same({ "a.example" }, asked.include_domains)
   end)
 
   it("intersects allowlists and unites blocklists with the defaults", function()

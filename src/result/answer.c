@@ -36,11 +36,16 @@ static ws_str clean_text(ws_answer *answer, ws_str text, bool is_html) {
   return ws_answer_line(answer, is_html ? ws_html_text(text, &answer->markup) : text);
 }
 
+/* Not 0 for "unknown", a year such as 2019 or a day such as 20190906: all would fall in 1970. */
+static bool is_unix_time(double seconds) {
+  bool spells_day = seconds >= 10000101 && seconds <= 29991231;
+  return seconds > 9999 && seconds <= LARGEST_SECONDS && !spells_day;
+}
+
 static bool read_date(ws_date *date, const ws_hit *hit, int64_t now) {
   if (hit->date.len > 0) return ws_date_parse(date, hit->date, now);
   double seconds = hit->seconds > LARGEST_SECONDS ? hit->seconds / 1000 : hit->seconds;
-  /* Services write 0 for "unknown". */
-  return seconds > 0 && seconds <= LARGEST_SECONDS && ws_date_from_seconds(date, (int64_t)seconds);
+  return is_unix_time(seconds) && ws_date_from_seconds(date, (int64_t)seconds);
 }
 
 static double score_of(const ws_hit *hit, size_t rank) {
@@ -96,10 +101,10 @@ static void add(ws_answer *answer, ws_section *section, const ws_hit *hit) {
     return;
   }
   bool is_surplus = section->count >= rules->max_results + (hit->is_pinned ? MAX_PINNED : 0);
-  /* Why else it would have gone matters only to a trace. */
+  /* Whether it is a duplicate too matters only to a trace, which must not add to the warnings. */
   if (is_surplus && !rules->lists_drops) return;
   ws_date date;
-  bool is_dated = read_date(&date, hit, rules->now);
+  bool is_dated = !is_surplus && read_date(&date, hit, rules->now);
   if (is_dated && rules->filters_dates &&
       (date.seconds < rules->earliest || date.seconds > rules->latest)) {
     ws_answer_drop(answer, hit->url, WS_DROP_DATE);
