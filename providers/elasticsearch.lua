@@ -17,10 +17,15 @@ local function filters(search, settings)
   return list
 end
 
+-- After a prefix an id is one part of a URL. Alone it is the URL, as crawlers often make it.
+local function link_from_id(id, settings)
+  return settings.url_prefix and ws.escape(id) or ws.trim(id)
+end
+
 local function to_result(hit, settings)
   local function field(path) return ws.first(ws.at(hit._source, path)) end
   local is_id = settings.url_field == "_id"
-  local link = is_id and ws.escape(hit._id) or ws.trim(field(settings.url_field))
+  local link = is_id and link_from_id(hit._id, settings) or ws.trim(field(settings.url_field))
   local text, fragments = field(settings.text_field), ws.get(hit.highlight, settings.text_field)
   return {
     url = link and (settings.url_prefix or "") .. link,

@@ -23,9 +23,13 @@ local function other_wiki(search, settings)
   return may_leave and url or ws.unsupported "language"
 end
 
+local function is_api(wiki)
+  return wiki:find "api%.php$"
+end
+
 local function page_url(wiki, title)
   local name = ws.escape((title:gsub(" ", "_"))):gsub("%%2[89CF]", ws.unescape):gsub("%%3A", ":")
-  if wiki:find "api%.php$" then return ws.resolve(wiki, "index.php?title=" .. name) end
+  if is_api(wiki) then return ws.resolve(wiki, "index.php?title=" .. name) end
   return wiki:gsub("/$", "") .. "/wiki/" .. name
 end
 
@@ -41,10 +45,10 @@ return {
 
   request = function(search, settings)
     local other = other_wiki(search, settings)
-    local path = not settings.base_url:find "api%.php$" and "/w/api.php"
+    local path = not is_api(other or settings.base_url) and "/w/api.php" or nil
     return {
       tag = other or settings.base_url,
-      url = other and other .. "/w/api.php",
+      url = other and other .. (path or ""),
       path = not other and path or nil,
       headers = { ["User-Agent"] = settings.contact and "websearch (" .. settings.contact .. ")" },
       params = {

@@ -23,6 +23,17 @@ describe("elasticsearch", function()
     assert.same({ "https://a.example/", "One" }, { result.url, result.title })
   end)
 
+  it("takes an id for the URL itself, or escapes it after url_prefix", function()
+    local rig <close> = harness.start "elasticsearch"
+    local function url_of(id, prefix)
+      rig:configure { url_field = "_id", url_prefix = prefix }
+      rig:serve { json = { hits = { hits = { { _id = id } } } } }
+      return harness.column(assert(rig:search()).results, "url")[1]
+    end
+    assert.equal("https://a.example/p?id=1", url_of "https://a.example/p?id=1")
+    assert.equal("https://a.example/p%3F1", url_of("p?1", "https://a.example/"))
+  end)
+
   it("warns of partial results, and of options that it has no field for", function()
     local fields = { date_field = false, language_field = false }
     local rig <close> = harness.start("elasticsearch", fields)
@@ -99,6 +110,16 @@ describe("wikipedia", function()
     assert.equal("https://wiki.example/kb/index.php?title=Tide", url)
     assert.equal("/kb/api.php", request.path)
     assert.matches("cannot honour language", warning)
+  end)
+
+  it("takes a language's URL as a site or as its api.php, like base_url", function()
+    for given, path in pairs {
+      ["https://de.example/"] = "/w/api.php",
+      ["https://de.example/kb/api.php"] = "/kb/api.php",
+    } do
+      local _, warning, request = search({ de_url = given }, "de")
+      assert.same({ path }, { request.path, warning })
+    end
   end)
 
   it("escapes titles, and says whom to contact", function()
