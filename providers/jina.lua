@@ -40,6 +40,7 @@ return {
   },
   limits = { max_results = 20, include_domains = 20 },
   supports = { "language", "region", "include_domains", "include_full_content", "news" },
+  reads = { "data", "url", "title", "description", "publishedTime", "date", "content" },
 
   request = function(search, settings)
     return { ask(search, settings), search.news and ask(search, settings, "news") }

@@ -23,6 +23,7 @@ return {
   },
   limits = { include_domains = 100, requests_per_second = 10 },
   supports = { "date_range", "include_domains", "exclude_domains" },
+  reads = { "results", "type", "url", "name", "content" },
 
   request = function(search, settings)
     return {
