@@ -2,7 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include "text/url.h"
+#include "text/host.h"
 
 enum { MAPPED_BITS = 96, MAPPED_BYTES = 12, ALL_BITS = 128 };
 
@@ -107,34 +107,25 @@ static bool parse_range(ws_address_range *range, ws_str entry) {
   return range->bits <= ALL_BITS;
 }
 
-static bool parse_host(ws_str *host, ws_str entry, ws_arena *arena) {
-  ws_str text = ws_arena_format(arena, "http://%.*s", WS_STR_ARGS(entry));
-  ws_url url;
-  if (strpbrk(text.data + strlen("http://"), "/:@?#*") || !ws_url_parse(&url, text, arena)) {
-    return false;
-  }
-  *host = url.host;
-  return true;
-}
-
 bool ws_address_rule_add(ws_address_rule *rule, ws_arena *arena, ws_str entry, ws_error *error) {
   entry = ws_str_trim(entry);
   ws_address_range range;
-  ws_str host;
   if (parse_range(&range, entry)) {
     ws_address_range *ranges =
         ws_arena_extend(arena, rule->ranges, rule->range_count, sizeof range);
     if (!ranges) return ws_error_no_memory(error);
     ranges[rule->range_count++] = range;
     rule->ranges = ranges;
-  } else if (parse_host(&host, entry, arena)) {
-    ws_texts_add(&rule->hosts, arena, host);
-  } else {
+    return true;
+  }
+  ws_str host = ws_host_parse(entry, arena);
+  if (host.len == 0 && !arena->failed) {
     return ws_error_set(error, WS_ERROR_CONFIG,
                         "fetch.allow_private: \"%.*s\" is not a host, an address or a CIDR range "
                         "(give no scheme, port or path)",
                         WS_STR_ARGS(entry));
   }
+  ws_texts_add(&rule->hosts, arena, host);
   return !arena->failed || ws_error_no_memory(error);
 }
 

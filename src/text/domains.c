@@ -111,7 +111,8 @@ static bool finish_list(list_builder *builder, ws_domain_list *list) {
 }
 
 static ws_str without_prefix(ws_str text, ws_str prefix) {
-  return ws_str_starts_with_fold(text, prefix) ? ws_str_skip(text, prefix.len) : text;
+  ws_str_take(&text, prefix);
+  return text;
 }
 
 static ws_str without_quotes(ws_str entry) {
