@@ -30,15 +30,11 @@ static bool has_paths(ws_domain_list list) {
   return false;
 }
 
-/* Providers get hosts alone, and a host has an entry for each of its paths. */
-static bool repeats_host(ws_domain_list list, size_t place) {
-  return place > 0 && ws_str_equal(list.items[place].host, list.items[place - 1].host);
-}
-
 static bool has_more_hosts_than(ws_domain_list list, size_t limit) {
   if (list.count <= limit) return false;
   size_t hosts = 0;
-  for (size_t i = 0; i < list.count && hosts <= limit; i++) hosts += !repeats_host(list, i);
+  for (size_t i = 0; i < list.count && hosts <= limit; i++)
+    hosts += !ws_domains_repeats_host(list, i);
   return hosts > limit;
 }
 
@@ -49,7 +45,7 @@ static void add_site_terms(ws_attempt *attempt, ws_domain_list list, ws_str pref
   ws_buffer query = {0};
   ws_buffer_add(&query, attempt->offer.query);
   for (size_t i = 0; i < list.count; i++) {
-    if (repeats_host(list, i)) continue;
+    if (ws_domains_repeats_host(list, i)) continue;
     ws_buffer_add(&query, ws_str_of(!is_group ? " " : i == 0 ? " (" : " OR "));
     ws_buffer_add(&query, prefix);
     ws_buffer_add(&query, list.items[i].host);

@@ -17,7 +17,7 @@ static void set_hosts(lua_State *L, const char *name, ws_domain_list list) {
   if (list.count == 0) return;
   lua_createtable(L, (int)list.count, 0);
   for (size_t i = 0; i < list.count; i++) {
-    if (i > 0 && ws_str_equal(list.items[i].host, list.items[i - 1].host)) continue;
+    if (ws_domains_repeats_host(list, i)) continue;
     ws_value_push_text(L, list.items[i].host);
     ws_value_append(L);
   }

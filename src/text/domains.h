@@ -16,6 +16,11 @@ typedef struct {
   size_t count;
 } ws_domain_list;
 
+/* A host has an entry for each of its paths, and they stand together. */
+static inline bool ws_domains_repeats_host(ws_domain_list list, size_t place) {
+  return place > 0 && ws_str_equal(list.items[place].host, list.items[place - 1].host);
+}
+
 typedef struct {
   ws_domain_list include; /* empty: every host */
   ws_domain_list exclude;
