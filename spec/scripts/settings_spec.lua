@@ -41,3 +41,17 @@ describe("a setting that is required to search", function()
     assert.matches("own: skipped", assert(own.engine:fetch(own.mock.url)).warnings[1])
   end)
 end)
+
+describe("a query whose words a script has quoted", function()
+  it("is left out of an error that echoes it", function()
+    local own <close> = rig.start {
+      script = { request = "return { params = { q = ws.quote_words(search.query, '!') } }" },
+      routes = {
+        ["*"] = function(request)
+          return { status = 400, json = { message = "cannot parse " .. request.params.q } }
+        end,
+      },
+    }
+    assert.equal("HTTP 400: cannot parse [redacted]", own:failure("!w my private matter").message)
+  end)
+end)

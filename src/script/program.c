@@ -52,17 +52,30 @@ ws_str ws_program_encode(lua_State *L, int index) {
   return ws_value_check_buffer(L, &program->scratch);
 }
 
-void ws_program_keep_secret(lua_State *L, ws_str secret) {
+/* Returns the attempt's copy, or an empty text when it needs none. */
+static ws_str keep_out_of_errors(lua_State *L, ws_str text) {
   ws_attempt *attempt = ((ws_program *)ws_sandbox_owner(L))->attempt;
-  if (!attempt || secret.len == 0) return;
+  if (!attempt || text.len == 0) return WS_STR("");
   for (size_t i = 0; i < attempt->secrets.count; i++) {
-    if (ws_str_equal(attempt->secrets.items[i], secret)) return;
+    if (ws_str_equal(attempt->secrets.items[i], text)) return WS_STR("");
   }
   if (attempt->secrets.count == MAX_SECRETS) luaL_error(L, "too many secrets for one search");
-  ws_task *task = attempt->task;
-  secret = ws_arena_copy(&task->arena, secret);
-  ws_texts_add(&attempt->secrets, &task->arena, secret);
+  text = ws_arena_copy(&attempt->task->arena, text);
+  ws_texts_add(&attempt->secrets, &attempt->task->arena, text);
+  return text;
+}
+
+void ws_program_keep_secret(lua_State *L, ws_str secret) {
+  secret = keep_out_of_errors(L, secret);
+  if (secret.len == 0) return;
+  ws_task *task = ((ws_program *)ws_sandbox_owner(L))->attempt->task;
   if (task->rehearsal) ws_texts_add(&task->rehearsal->secrets, &task->arena, secret);
+}
+
+/* For the prelude. Unlike a secret, a rewritten query is still shown by `check`. */
+static int note_query(lua_State *L) {
+  keep_out_of_errors(L, ws_value_check_text(L, 1));
+  return 0;
 }
 
 static void load(lua_State *L, ws_program *program) {
@@ -79,7 +92,8 @@ static void load(lua_State *L, ws_program *program) {
   if (problem) luaL_error(L, "its settings cannot be read: %s", problem);
   if (lua_getfield(L, -1, "settings") == LUA_TTABLE) ws_fields_watch(L, "settings");
   keep(L, WS_PROGRAM_SETTINGS);
-  lua_call(L, 2, 1);
+  lua_pushcfunction(L, note_query);
+  lua_call(L, 3, 1);
   keep(L, WS_PROGRAM_PRELUDE);
 
   ws_sandbox_load(L, program->source, program->file_name.data);
