@@ -4,6 +4,7 @@ local files = require "spec.support.files"
 local rig = require "spec.scripts.rig"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
+local uv = require "luv"
 
 -- The script misbehaves for the query "break" alone, in line 3.
 local function breaking(code)
@@ -274,5 +275,32 @@ describe("a burst of replies that are dear to read", function()
       assert.is_true(answered - before <= 2)
       if answered == 0 then core.system.wait_readable(0.2) end
     end
+  end)
+
+  it("does not let later replies put off a deadline that has passed", function()
+    local own <close> = rig.start {
+      script = {
+        request = "return { path = '/' .. search.query }",
+        response = "for _ = 1, 1e7 do end return { results = {} }",
+      },
+      routes = {
+        ["/early"] = { delay = 0.5, json = {} },
+        ["/late"] = { delay = 2, json = {} },
+        ["/never"] = { hang = true },
+      },
+    }
+    local hung = own.engine:start("never", { timeout_seconds = 1 })
+    local late = own.engine:start "late"
+    for _ = 1, 3 do own.engine:start "early" end
+    while own.mock:request_count() < 5 do own.engine:step() end
+    uv.sleep(1000)
+    own.engine:step()
+    uv.sleep(1200)
+    local was_put_off = false
+    repeat
+      own.engine:step()
+      was_put_off = was_put_off or late:done() and not hung:done()
+    until hung:done()
+    assert.is_false(was_put_off)
   end)
 end)

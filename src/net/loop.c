@@ -42,7 +42,7 @@ void ws_loop_close(ws_loop *loop) {
 
 void ws_loop_step(ws_loop *loop) {
   uv_run(&loop->uv, UV_RUN_NOWAIT);
-  double now = ws_clock_now();
+  double now = loop->last_poll = ws_clock_now();
   double slice_end = now + SLICE_SECONDS;
   for (ws_timer *timer; (timer = loop->timers.first) && timer->due <= now && now < slice_end;) {
     void (*fire)(ws_timer *) = timer->fire;

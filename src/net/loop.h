@@ -12,7 +12,8 @@ typedef struct {
   uv_loop_t uv;
   uv_async_t wake; /* also keeps an idle loop alive, whose timeout would otherwise be 0 */
   ws_timers timers;
-  bool is_nested; /* a host's loop may be asleep on the descriptor */
+  double last_poll; /* when a step last finished reading the sockets */
+  bool is_nested;   /* a host's loop may be asleep on the descriptor */
 } ws_loop;
 
 bool ws_loop_open(ws_loop *loop, ws_error *error);

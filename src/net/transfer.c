@@ -163,10 +163,6 @@ static void stop(ws_transfer *transfer) {
   transfer->is_running = false;
 }
 
-static ws_timers *timers_of(const ws_transfer *transfer) {
-  return &transfer->client->pool.loop->timers;
-}
-
 static void report(ws_timer *timer) {
   ws_transfer *transfer = WS_OWNER(timer, ws_transfer, timer);
   transfer->events->done(transfer->context, &transfer->reply,
@@ -197,8 +193,11 @@ static void on_finished(CURL *easy, CURLcode code) {
     explain(transfer, code);
   }
   /* A step can stop between two timers, so a burst of heavy replies does not hold the host. And
-   * reading all the sockets before any reply suits the processor's caches. */
-  ws_timer_start(timers_of(transfer), &transfer->timer, WS_SOON, report);
+   * reading all the sockets before any reply suits the processor's caches. The reply is due
+   * from the earliest that it can have come: so it goes before a hedge or a deadline that it may
+   * have beaten, and a steady stream of replies cannot put off the earlier ones for ever. */
+  ws_loop *loop = transfer->client->pool.loop;
+  ws_timer_start(&loop->timers, &transfer->timer, loop->last_poll, report);
 }
 
 static ws_transfer *new_transfer(ws_client *client) {
@@ -321,7 +320,7 @@ static void abandon(ws_transfer *transfer) {
 void ws_transfer_free(ws_transfer *transfer) {
   if (!transfer) return;
   if (transfer->is_running) abandon(transfer);
-  ws_timer_stop(timers_of(transfer), &transfer->timer);
+  ws_timer_stop(&transfer->client->pool.loop->timers, &transfer->timer);
   ws_buffer_recycle(&transfer->headers);
   ws_buffer_release(&transfer->body);
   ws_list_prepend(&transfer->client->spare, &transfer->link);
