@@ -47,6 +47,10 @@ describe("decoding JSON", function()
     assert.same({ ["\0"] = "a\0\1\n\xFF" }, json.decode '{"\0":"a\0\1\n\xFF"}')
   end)
 
+  it("reads escapes in names", function()
+    assert.same({ ['"\\\0\n"'] = 1 }, json.decode [[{"\"\\\u0000\n\u0022":1}]])
+  end)
+
   for written, expected in pairs {
     ["0"] = 0, ["-0.0"] = 0, ["5.0"] = 5, ["1E3"] = 1000, ["1.5e+1"] = 15, ["0.05"] = 0.05,
     ["-12.50e-1"] = -1.25, ["1e-99999999999999999999"] = 0, ["1e19"] = 1e19,
@@ -102,6 +106,12 @@ describe("decoding JSON", function()
       assert(json.decode(text))
       local taken = (collectgarbage "count" - before) * 1024
       assert.is_true(taken <= json.decoded_size(text), shape)
+    end
+  end)
+
+  it("holds less than the caller's cap for a document that is too large for it", function()
+    for _, item in ipairs { "1,", "[[[1]]],", '{"":1},', '"\\n",' } do
+      assert.is_true(json.listed_bytes("[" .. item:rep(100000) .. "1]", 100000) < 100000, item)
     end
   end)
 end)

@@ -43,6 +43,15 @@ static int decoded_size(lua_State *L) {
   return problem ? push_problem(L, problem) : 1;
 }
 
+/* listed_bytes(text, max_size): what the set-aside values take outside Lua. */
+static int listed_bytes(lua_State *L) {
+  ws_json_prepared prepared = {.max_size = (size_t)luaL_checkinteger(L, 2)};
+  const char *problem = prepare(L, &prepared);
+  lua_pushinteger(L, (lua_Integer)prepared.asides.len);
+  ws_json_release(&prepared);
+  return problem ? push_problem(L, problem) : 1;
+}
+
 /* encode(value, limit?) */
 static int encode(lua_State *L) {
   luaL_checkany(L, 1);
@@ -56,8 +65,11 @@ static int encode(lua_State *L) {
 __attribute__((visibility("default"))) int luaopen_native_json(lua_State *L);
 
 int luaopen_native_json(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"decode", decode}, {"decoded_size", decoded_size}, {"encode", encode}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"decode", decode},
+                                       {"decoded_size", decoded_size},
+                                       {"listed_bytes", listed_bytes},
+                                       {"encode", encode},
+                                       {NULL, NULL}};
   lua_getglobal(L, "require");
   lua_pushliteral(L, "cjson");
   lua_call(L, 1, 1);

@@ -31,10 +31,11 @@ void ws_json_open(lua_State *L, lua_CFunction cjson_new);
 /* Checked text, in a form that only ws_json_push reads. It points into the text that it was made
  * from. A zeroed one is ready; keep it between documents to save allocations. */
 typedef struct {
-  ws_buffer text;        /* for lua-cjson */
-  ws_buffer asides;      /* of ws_json_aside */
-  ws_buffer rewritten;   /* their bytes, where those differ from the document's */
-  size_t decoded_size;   /* an upper estimate of the Lua memory that decoding takes */
+  ws_buffer text;      /* for lua-cjson */
+  ws_buffer asides;    /* of ws_json_aside */
+  ws_buffer rewritten; /* their bytes, where those differ from the document's */
+  size_t decoded_size; /* an upper estimate of the Lua memory that decoding takes */
+  size_t max_size;     /* the caller's, or 0: it will push nothing whose `decoded_size` is larger */
   bool may_repeat_names; /* within one object */
 } ws_json_prepared;
 

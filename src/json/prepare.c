@@ -24,7 +24,7 @@ typedef struct {
   ws_json_cursor in;
   ws_buffer *out, *asides;
   const ws_json_names *keep;
-  size_t cost;
+  size_t cost, max_size;
   int depth;
   bool may_repeat_names;
 } rewriter;
@@ -36,7 +36,8 @@ static void add_string(ws_buffer *out, ws_str value) {
   ws_buffer_add_char(out, '"');
   for (size_t stop; (stop = ws_block_find(value, 0, ws_json_stops_string)) < value.len;) {
     ws_buffer_add(out, (ws_str){value.data, stop});
-    ws_buffer_format(out, "\\u%04x", (unsigned)value.data[stop]);
+    char c = value.data[stop];
+    ws_buffer_add(out, c ? (ws_str){(char[]){'\\', c}, 2} : WS_STR("\\u0000"));
     value = ws_str_skip(value, stop + 1);
   }
   ws_buffer_add(out, value);
@@ -47,6 +48,8 @@ static ws_str with_quotes(ws_str verbatim) { return (ws_str){verbatim.data - 1, 
 
 /* `aside` has its name and place. */
 static void list_aside(rewriter *self, ws_json_aside aside, ws_json_aside_kind kind, ws_str value) {
+  /* The list can be twelve times the text's size, and nobody will read it now. */
+  if (self->cost > self->max_size) return;
   aside.kind = kind;
   aside.value = value.data;
   aside.size = (uint32_t)value.len;
@@ -210,7 +213,8 @@ const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_js
   rewriter self = {.in = {.text = text, .rewritten = &prepared->rewritten},
                    .out = &prepared->text,
                    .asides = &prepared->asides,
-                   .keep = keep};
+                   .keep = keep,
+                   .max_size = prepared->max_size ? prepared->max_size : SIZE_MAX};
   if (text.len >> WS_JSON_SIZE_BITS) return "the text is larger than 1 GiB";
   ws_json_recycle(prepared);
   if (!ws_buffer_reserve(&prepared->rewritten, text.len + 1)) return "out of memory";

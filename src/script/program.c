@@ -35,6 +35,7 @@ static void keep(lua_State *L, ws_program_value value) {
 
 const char *ws_program_push_json(lua_State *L, ws_str text, const ws_json_names *keep_only) {
   ws_program *program = ws_sandbox_owner(L);
+  program->json.max_size = ws_sandbox_memory_cap(L);
   const char *problem = ws_json_prepare(&program->json, text, keep_only);
   if (problem) return problem;
   ws_sandbox_begin_core_work(L, program->json.decoded_size);
