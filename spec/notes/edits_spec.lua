@@ -90,6 +90,16 @@ describe("edited notes", function()
     assert.same({ "b.md/d" }, v:matches "one")
   end)
 
+  it("lose the warning about a link that they replace, whoever indexes them", function()
+    local v <close> = vault.new { ["b.md"] = "one" }
+    assert(uv.fs_symlink(v.folder:write("outside.md", "one"), v:file "a.md"))
+    for _ = 1, 2 do assert.matches("symbolic link", v:search("one").warnings[1]) end
+    assert(os.rename(v:write("a.tmp", "one"), v:file "a.md"))
+    local other <close> = v:open { history = false }
+    assert(other:refresh())
+    assert.same({}, v:search("one").warnings)
+  end)
+
   it("are found in a folder that was renamed", function()
     local v <close> = vault.new { ["x/a.md"] = "one", ["y/a.md"] = "one" }
     for _ = 1, 2 do v:search "one" end

@@ -8,6 +8,7 @@
 #include "notes/history.h"
 #include "notes/match.h"
 #include "notes/place.h"
+#include "notes/record.h"
 
 enum { MAX_REPAIRS = 4, LONGEST_LOCK_SECONDS = 30, NO_TRANSACTION = -1 };
 
@@ -88,11 +89,22 @@ static void finish_pass(ws_index *index) {
   index->passes_finished = index->passes_started;
 }
 
+/* Only a scan takes back what the last one said of a path, such as that it was a link. */
+static bool has_scan_problem(const ws_index *index, const ws_scan *touched) {
+  for (ws_str records = ws_buffer_str(&index->scan_problems); records.len;) {
+    ws_str record = ws_record_next(&records);
+    ws_lookup_key path = ws_lookup_text(ws_record_text(&record));
+    if (ws_lookup_get(&touched->by_path, path) != WS_LOOKUP_ABSENT) return true;
+  }
+  return false;
+}
+
 /* Sets the next stage from what the watch says, unless that leaves a doubt. */
 static bool follow_watch(ws_index *index) {
   ws_str touched;
   if (!ws_watch_read(&index->watch, &touched)) return false;
   if (ws_scan_only(&index->scan, index->root, &index->watch, touched) &&
+      !(touched.len && has_scan_problem(index, &index->scan)) &&
       ws_update_take_known(&index->update, &index->db, &index->scan)) {
     index->stage = touched.len ? WS_PASS_WRITING : WS_PASS_CHECKING_GRAPH;
     return true;
