@@ -116,4 +116,17 @@ describe("edited notes", function()
     assert.same({ "a" }, v:matches "one")
     assert.same({ "a", "b" }, v:matches "one")
   end)
+
+  it("are looked for by a scan once another process has written to the index", function()
+    local v <close> = vault.new { ["a.md"] = "first", ["b.md"] = "second" }
+    local ours <close> = v:open { history = false }
+    local other <close> = v:open { history = false }
+    for _ = 1, 2 do assert(ours:refresh() and other:refresh()) end
+    -- No watch sees an edit through this link.
+    assert(uv.fs_link(v:file "a.md", v.folder:file "outside"))
+    v.folder:write("outside", "unseen")
+    append(v, "b.md", " edited")
+    assert(other:refresh())
+    assert.equal(1, #assert(ours:search "unseen").results)
+  end)
 end)

@@ -118,10 +118,10 @@ static void check_folder(ws_index *index) {
   /* No event tells of a folder above the root being moved. */
   struct stat root = {0};
   bool in_place = stat(index->root, &root) == 0 && root.st_ino == index->scanned_inode;
-  if (index->kind == WS_UPDATE_CHANGES && in_place && index->scanned_identity == index->identity &&
-      follow_watch(index)) {
-    return;
-  }
+  /* Another process may have written what it saw in the middle of a save, such as no file. */
+  bool is_own_work = index->scanned_identity == index->identity && index->graph &&
+                     index->graph->generation == index->db.generation;
+  if (index->kind == WS_UPDATE_CHANGES && in_place && is_own_work && follow_watch(index)) return;
   index->scanned_inode = root.st_ino;
   /* Closing a watch takes the kernel many milliseconds, so one search alone starts none. */
   if (index->watching && index->graph) ws_watch_start(&index->watch);
