@@ -41,14 +41,17 @@ $(BUILD)/lint/%.o: %.c .clang-tidy
 -include $(wildcard $(BUILD)/lint/*/*/*.d)
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+# GCC 12's sanitizers misread a library's thread-local block that lies 16 bytes into a page, and
+# crash: https://github.com/google/sanitizers/issues/1409
+NO_TLS_GUESS := intercept_tls_get_addr=0
 preload = LD_PRELOAD=$$($(CC) -print-file-name=$1)
 
 sanitize:
 	@$(MAKE) test BUILD=$(BUILD)/asan CFLAGS="$(SANITIZE) -DWS_PORTABLE" \
-	  SPEC_ENV="UBSAN_OPTIONS=print_stacktrace=1 $(call preload,libasan.so)"
+	  SPEC_ENV="ASAN_OPTIONS=$(NO_TLS_GUESS) UBSAN_OPTIONS=print_stacktrace=1 $(call preload,libasan.so)"
 
 # ThreadSanitizer cannot lay out its memory under the wide address randomisation of new kernels.
-tsan: OPTIONS = halt_on_error=1:suppressions=$(CURDIR)/.ci/tsan.supp
+tsan: OPTIONS = halt_on_error=1:$(NO_TLS_GUESS):suppressions=$(CURDIR)/.ci/tsan.supp
 tsan:
 	@$(MAKE) test BUILD=$(BUILD)/tsan CFLAGS="-O1 -g -fsanitize=thread" SPEC_FLAGS=--tags=threads \
 	  SPEC_ENV="setarch -R env TSAN_OPTIONS=$(OPTIONS) $(call preload,libtsan.so)"
