@@ -8,12 +8,10 @@
 #include "json/decode.h"
 #include "json/encode.h"
 
-static const ws_json_name kept_names[] = {
-    {.name = {"a", 1}}, {.name = {"url", 3}}, {.name = {"\"", 1}}, {.name = {"", 0}}};
-
-/* Returns a function of (whole, part, whether members were cut). */
+/* Returns a function of (whole, part, whether members were cut), and the names that a cut keeps. */
 static const char comparison[] =
-    "local kept = { a = true, url = true, ['\"'] = true, [''] = true }\n"
+    "local names, kept = { 'a', 'url', '\"', '' }, {}\n"
+    "for _, name in ipairs(names) do kept[name] = true end\n"
     "local function same(whole, part, cut)\n"
     "  if type(whole) ~= 'table' or type(part) ~= 'table' then return whole == part end\n"
     "  if (next(whole) == nil) ~= (next(part) == nil) then return false end\n"
@@ -25,9 +23,9 @@ static const char comparison[] =
     "  end\n"
     "  return true\n"
     "end\n"
-    "return same, require('cjson').new";
+    "return same, names, require('cjson').new";
 
-enum { SAME = 1, WHOLE = 2 };
+enum { SAME = 1, NAMES, WHOLE };
 
 static lua_State *open_state(void) {
   lua_State *L = luaL_newstate();
@@ -78,11 +76,11 @@ static void check_valid(lua_State *L, ws_str text, const ws_json_names *keep) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static lua_State *L;
   if (!L) L = open_state();
-  lua_settop(L, SAME);
+  lua_settop(L, NAMES);
 
   ws_str text = {(const char *)data, size};
   ws_arena arena = {0};
-  const ws_json_names *keep = ws_json_names_new(&arena, kept_names, WS_COUNT(kept_names));
+  const ws_json_names *keep = ws_json_names_read(&arena, L);
   if (decode(L, text, NULL)) {
     check_valid(L, text, keep);
   } else {

@@ -11,18 +11,9 @@
 /* The member names to keep, at any depth. */
 typedef struct ws_json_names ws_json_names;
 
-typedef struct {
-  ws_str name;
-  /* An earlier name of the set, or NULL data. Once an object has had text under that name, this
-   * one may be cut from it. */
-  ws_str preferred;
-} ws_json_name;
-
-/* Copies the names into the arena. NULL when memory has run out. */
-const ws_json_names *ws_json_names_new(ws_arena *arena, const ws_json_name *names, size_t count);
-
-/* The same, for the list on top of the stack. An item is a name, or a list of names in order of
- * preference. */
+/* Copies the list on top of the stack into the arena; NULL when memory has run out. An item is a
+ * name, or a list of names in order of preference: once an object has had text under one of those,
+ * the next may be cut from it. */
 const ws_json_names *ws_json_names_read(ws_arena *arena, lua_State *L);
 
 /* Gives `L` a decoder of its own. `cjson_new` is the C function behind the host's `cjson.new`. */

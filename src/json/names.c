@@ -20,65 +20,56 @@ static inline size_t find_slot(const ws_json_names *names, ws_str name) {
   return slot;
 }
 
-static void add(ws_json_names *set, ws_json_name wanted, ws_arena *arena) {
-  ws_json_entry *preferred = NULL;
-  if (wanted.preferred.data) {
-    preferred = &set->slots[find_slot(set, wanted.preferred)];
-    preferred->is_preferred = true;
-  }
-  ws_json_entry *entry = &set->slots[find_slot(set, wanted.name)];
-  /* A name that is listed in two ways is always kept. */
-  entry->preferred = entry->name.data && entry->preferred != preferred ? NULL : preferred;
-  entry->name = ws_arena_copy(arena, wanted.name);
-  set->lengths[(unsigned char)entry->name.data[0]] |= ws_json_length_bit(entry->name);
-}
-
-const ws_json_names *ws_json_names_new(ws_arena *arena, const ws_json_name *names, size_t count) {
-  size_t slots = SLOTS_PER_NAME;
-  while (slots / SLOTS_PER_NAME < count) slots *= 2;
-  ws_json_names *set = ws_arena_calloc(arena, 1, sizeof *set + slots * sizeof *set->slots);
-  if (!set) return NULL;
-  set->mask = slots - 1;
-  for (size_t i = 0; i < count; i++) add(set, names[i], arena);
-  return arena->failed ? NULL : set;
-}
-
 const ws_json_entry *ws_json_names_look_up(const ws_json_names *names, ws_str name) {
   const ws_json_entry *entry = &names->slots[find_slot(names, name)];
   return entry->name.data ? entry : NULL;
 }
 
-typedef struct {
-  ws_json_name *items;
-  size_t count;
-} name_list;
-
-/* Takes the name on top of the stack, which its list keeps alive. */
-static ws_str take_name(name_list *list, ws_arena *arena, lua_State *L, ws_str preferred) {
+/* Pops a name into the set. */
+static ws_json_entry *add(ws_json_names *set, ws_arena *arena, lua_State *L,
+                          ws_json_entry *preferred) {
   ws_str name;
   name.data = luaL_checklstring(L, -1, &name.len);
+  name = ws_arena_copy(arena, name);
   lua_pop(L, 1);
-  ws_json_name *items = ws_arena_extend(arena, list->items, list->count, sizeof *items);
-  if (items) {
-    items[list->count++] = (ws_json_name){name, preferred};
-    list->items = items;
+
+  ws_json_entry *entry = &set->slots[find_slot(set, name)];
+  /* A name that is listed in two ways is always kept. */
+  entry->preferred = entry->name.data && entry->preferred != preferred ? NULL : preferred;
+  entry->name = name;
+  if (preferred) preferred->is_preferred = true;
+  set->lengths[(unsigned char)name.data[0]] |= ws_json_length_bit(name);
+  return entry;
+}
+
+static size_t count_names(lua_State *L) {
+  size_t count = 0;
+  for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
+    count += lua_istable(L, -1) ? lua_rawlen(L, -1) : 1;
+    lua_pop(L, 1);
   }
-  return name;
+  lua_pop(L, 1);
+  return count;
 }
 
 const ws_json_names *ws_json_names_read(ws_arena *arena, lua_State *L) {
-  name_list list = {0};
+  size_t count = count_names(L), slots = SLOTS_PER_NAME;
+  while (slots / SLOTS_PER_NAME < count) slots *= 2;
+  ws_json_names *set = ws_arena_calloc(arena, 1, sizeof *set + slots * sizeof *set->slots);
+  if (!set) return NULL;
+  set->mask = slots - 1;
+
   for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
-    ws_str preferred = {0};
     if (!lua_istable(L, -1)) {
-      take_name(&list, arena, L, preferred);
+      add(set, arena, L, NULL);
       continue;
     }
+    ws_json_entry *preferred = NULL;
     for (lua_Integer place = 1; lua_rawgeti(L, -1, place) != LUA_TNIL; place++) {
-      preferred = take_name(&list, arena, L, preferred);
+      preferred = add(set, arena, L, preferred);
     }
     lua_pop(L, 2);
   }
   lua_pop(L, 1);
-  return arena->failed ? NULL : ws_json_names_new(arena, list.items, list.count);
+  return arena->failed ? NULL : set;
 }

@@ -9,7 +9,7 @@
 
 typedef struct ws_json_entry {
   ws_str name;                           /* NULL data in an empty slot */
-  const struct ws_json_entry *preferred; /* or NULL; see ws_json_name */
+  const struct ws_json_entry *preferred; /* the one before it in a list, or NULL */
   bool is_preferred;                     /* to another */
 } ws_json_entry;
 
