@@ -52,8 +52,7 @@ static void list_aside(rewriter *self, ws_json_aside aside, ws_json_aside_kind k
   aside.value = value.data;
   aside.size = (uint32_t)value.len;
   /* The list can be twelve times the text's size, so it grows only while it may be read. */
-  bool is_full = self->asides->capacity - self->asides->len <= sizeof aside;
-  if (is_full && self->cost > self->max_size) return;
+  if (self->cost > self->max_size) return;
   ws_buffer_add(self->asides, (ws_str){(const char *)&aside, sizeof aside});
   if (kind != WS_ASIDE_TABLE) ws_buffer_add(self->out, WS_STR("null"));
 }
