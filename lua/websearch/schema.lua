@@ -60,17 +60,27 @@ local function of_type(name, wanted)
   end
 end
 
-local function read_strings(value)
+---A copy of a list whose items all pass the test. A lone string is a list of one.
+---@param value any
+---@param is_item fun(item: any): any
+---@return table? list
+function schema.list_of(value, is_item)
   if type(value) == "string" then return { value } end
-  if type(value) ~= "table" then return nil, "a list of strings" end
+  if type(value) ~= "table" then return nil end
   local copy, count = {}, #value
   for key, item in pairs(value) do
-    if math.type(key) ~= "integer" or key < 1 or key > count or type(item) ~= "string" then
-      return nil, "a list of strings"
+    if math.type(key) ~= "integer" or key < 1 or key > count or not is_item(item) then
+      return nil
     end
     copy[key] = item
   end
   return copy
+end
+
+local function is_string(item) return type(item) == "string" end
+
+local function read_strings(value)
+  return schema.list_of(value, is_string), "a list of strings"
 end
 
 ---@enum (key) websearch.FieldType

@@ -46,17 +46,10 @@ local HOOK = {
   end,
 }
 
-local NAMES = { type = "strings" }
+local function is_names(item) return schema.read(item, { type = "strings" }, "") end
 
 local function read_reads(value)
-  local items = type(value) == "table" and value or { value }
-  for key, item in pairs(items) do
-    local is_listed = math.type(key) == "integer" and key >= 1 and key <= #items
-    if not (is_listed and schema.read(item, NAMES, "")) then
-      return nil, "a list of names, or of lists of them"
-    end
-  end
-  return items
+  return schema.list_of(value, is_names), "a list of names, or of lists of them"
 end
 
 local HOOKS =
