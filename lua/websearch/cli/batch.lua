@@ -77,7 +77,7 @@ function command.run(args)
   local file <close> = is_named and open(args.file)
   local engine <close> = flags.engine(args)
   local options = flags.options("search", args)
-  flags.index_notes(engine, options)
+  for _, notes in ipairs(flags.searched_notes(engine, options)) do notes:refresh() end
   local batch, err = engine:batch(options)
   if not batch then return terminal.fail(err) end
 

@@ -176,18 +176,20 @@ function flags.engine(args, overrides)
   return engine or error(err)
 end
 
----Indexes the notes that these options will search, so that a first run is not cut short by the
----deadline. A failure is left for the search to report.
+---The notes that these options will search. A command indexes them beforehand, so that a first run
+---is not cut short by the deadline; a failure is left for the search to report.
 ---@param engine websearch.Engine
 ---@param options table
----@param searches_at_once boolean? then that search need not look at the folder again
-function flags.index_notes(engine, options, searches_at_once)
+---@return websearch.Notes[]
+function flags.searched_notes(engine, options)
   local settled, plan = engine:prepare("search", options)
+  local searched = {}
   for _, spec in ipairs(settled and plan.specs or {}) do
     local is_asked = spec.type == "notes" and (plan.merges or spec == plan.specs[1])
     local opened = is_asked and engine.scheduler:backends():open(spec)
-    if opened then opened.notes[searches_at_once and "prepare" or "refresh"](opened.notes) end
+    if opened then searched[#searched + 1] = opened.notes end
   end
+  return searched
 end
 
 return flags

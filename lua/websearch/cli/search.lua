@@ -34,7 +34,7 @@ end
 function search.run(args)
   local engine <close> = open_engine(args)
   local options = flags.options("search", args)
-  flags.index_notes(engine, options, true)
+  for _, notes in ipairs(flags.searched_notes(engine, options)) do notes:prepare() end
   local response, err = engine:search(table.concat(args.query, " "), options)
   if not response then
     if err and err.trace then io.stderr:write(show.trace(err.trace)) end
