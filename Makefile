@@ -73,7 +73,8 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/lua-version
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/core.a: $(call objects,base text json html rank reader result net limits engine sandbox provider)
+$(BUILD)/core.a: $(call objects,base text json html rank reader reader/* result net limits \
+  engine sandbox provider)
 	@rm -f $@ && $(AR) qcs $@ $^
 
 link = mkdir -p $(@D) && $(CC) $(CFLAGS) $(LINK) $(LDFLAGS) \

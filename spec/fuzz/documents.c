@@ -2,7 +2,7 @@
 #include <assert.h>
 #include <math.h>
 
-#include "reader/pdf_page.h"
+#include "reader/pdf/pdf_page.h"
 #include "reader/read.h"
 #include "text/plain.h"
 

@@ -112,6 +112,11 @@ describe("the architecture", function()
     assert.same({}, upward_uses(sources "src", rows_under "The C core", '#include "(%w+)/'))
   end)
 
+  it("has each folder of src/reader/ include only those above it", function()
+    local rows = rows_under "The reader"
+    assert.same({}, upward_uses(sources "src/reader", rows, '#include "reader/(%w+)'))
+  end)
+
   it("has each folder of src/notes/ include only those above it", function()
     local rows = rows_under "The notes"
     assert.same({}, upward_uses(sources "src/notes", rows, '#include "notes/(%w+)/'))

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "reader/markdown_outline.h"
+#include "reader/markdown/outline.h"
 #include "text/utf8.h"
 
 ws_converted_page *ws_converted_page_new(void) {

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "reader/pdf_page.h"
+#include "reader/pdf/pdf_page.h"
 #include "text/utf8.h"
 
 enum { MEMORY_MIB = 1024, OUTPUT_MIB = 128, HEADER_REACH = 1024, STATUS_NOT_PERMITTED = 3 };

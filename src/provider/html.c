@@ -5,7 +5,7 @@
 #include "html/selector.h"
 #include "html/text.h"
 #include "html/xml.h"
-#include "reader/feed_xml.h"
+#include "reader/feed/xml.h"
 #include "sandbox/lua_versions.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/value.h"

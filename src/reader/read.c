@@ -2,9 +2,9 @@
 
 #include "html/charset.h"
 #include "html/document.h"
-#include "reader/feed_page.h"
-#include "reader/html_page.h"
-#include "reader/text_page.h"
+#include "reader/feed/feed_page.h"
+#include "reader/html/html_page.h"
+#include "reader/text/text_page.h"
 #include "text/plain.h"
 #include "text/utf8.h"
 

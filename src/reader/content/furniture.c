@@ -1,0 +1,119 @@
+#include "reader/content/furniture.h"
+
+#include "reader/content/thread.h"
+
+enum { PARAGRAPH_DISTANCE = 4 }; /* in elements */
+
+/* Follows the weightiest child down from the top. An element on that path which, even after its
+ * discount, weighs half as much as the rest of the page holds the content, whatever it is called.
+ */
+static void spare_wrappers(const ws_survey *page) {
+  ws_content *content = page->content;
+  float rest = 0;
+  for (const ws_html_node *node = content->nodes;;) {
+    const ws_html_node *heaviest = NULL;
+    float most = 0;
+    WS_CONTENT_EACH_CHILD(child, content, node) {
+      float weight = ws_survey_weight(page, child);
+      if (weight <= most) continue;
+      heaviest = child;
+      most = weight;
+    }
+    if (!heaviest) return;
+    rest += ws_survey_of(page, node)->weight - most;
+    node = heaviest;
+    if (ws_content_purpose(content, node) < WS_PURPOSE_MARGIN) continue;
+    if (most <= rest / 2 || ws_survey_of(page, node)->prose < WS_PARAGRAPH_SIZE) return;
+    content->purposes[node - content->nodes] = WS_PURPOSE_UNKNOWN;
+  }
+}
+
+static bool is_paragraph(const ws_survey *page, const ws_html_node *node) {
+  return node && node->tag == GUMBO_TAG_P && ws_survey_of(page, node)->prose;
+}
+
+/* Whether paragraphs stand close before and after an element. */
+static bool is_amid_paragraphs(const ws_survey *page, const ws_html_node *element) {
+  const ws_html_node *before = element, *after = element;
+  for (int i = 0; i < PARAGRAPH_DISTANCE; i++) {
+    if (before && !is_paragraph(page, before)) before = before->previous;
+    if (after && !is_paragraph(page, after)) after = ws_html_next_element(after);
+  }
+  return is_paragraph(page, before) && is_paragraph(page, after);
+}
+
+/* Where the element that is being judged stands. */
+typedef struct {
+  const ws_html_node *main_end, *article_end;
+  uint32_t main_size;
+} place;
+
+/* Whether an element that is named like furniture reads like a part of the text. */
+static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, place around) {
+  const ws_measure *own = ws_survey_of(page, element);
+  const ws_html_node *headline = page->content->headline;
+  ws_purpose purpose = ws_content_purpose(page->content, element);
+  if (purpose > WS_PURPOSE_COMMENTS || own->linked > own->text / 4 || (own->holds & WS_HOLDS_FIELD))
+    return false;
+  if (purpose != WS_PURPOSE_COMMENTS && (own->holds & WS_HOLDS_CODE)) return true;
+  if (element->tag == GUMBO_TAG_P) {
+    return own->prose &&
+           (is_paragraph(page, element->previous) ||
+            is_paragraph(page, ws_html_next_element(element)) || element < around.article_end);
+  }
+  /* Such as "related-work" in a paper, or "social-embed" around a quoted post. */
+  bool has_substance =
+      (own->holds & (WS_HOLDS_QUOTE | WS_HOLDS_DATA)) ||
+      (!own->links && (own->prose >= WS_PARAGRAPH_SIZE || (own->holds & WS_HOLDS_ENTRIES) ||
+                       (own->prose && (own->holds & WS_HOLDS_HEADING))));
+  if (has_substance && is_amid_paragraphs(page, element)) return true;
+  if (purpose != WS_PURPOSE_MARGIN) return false;
+  if (own->prose && is_paragraph(page, element->previous)) return true;
+  if (element->tag == GUMBO_TAG_ASIDE) return own->prose && element < around.article_end;
+  if (element->tag == GUMBO_TAG_HEADER &&
+      (element < around.article_end || element < around.main_end))
+    return true;
+  return own->prose >= WS_PARAGRAPH_SIZE && own->linked <= own->text / 10 &&
+         (element < around.main_end || (headline && element > headline));
+}
+
+static bool is_furniture(const ws_survey *page, const ws_html_node *element, place around) {
+  const ws_measure *own = ws_survey_of(page, element);
+  ws_purpose purpose = ws_content_purpose(page->content, element);
+  if (purpose < WS_PURPOSE_MARGIN || (own->holds & WS_HOLDS_MAIN)) return false;
+  if (purpose == WS_PURPOSE_COMMENTS && page->is_thread)
+    return !own->prose && own->linked >= own->text / 4 * 3;
+  if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, page->content->headline) &&
+      (own->prose || own->links < WS_MENU_LINKS))
+    return false;
+  /* A page of offers may call them promotions, and an index its entries navigation. */
+  const ws_html_node *headline = page->content->headline;
+  bool is_index = element->tag == GUMBO_TAG_NAV && purpose == WS_PURPOSE_NAVIGATION && headline &&
+                  element > headline;
+  if ((purpose <= WS_PURPOSE_EXTRA || is_index) && !page->is_article && element < around.main_end &&
+      own->text > around.main_size / 2)
+    return false;
+  return !is_part_of_text(page, element, around);
+}
+
+void ws_furniture_drop(ws_survey *page) {
+  const ws_content *content = page->content;
+  spare_wrappers(page);
+  page->is_thread = page->is_thread || ws_looks_like_thread(page);
+  place around = {content->nodes, content->nodes, 0};
+  WS_CONTENT_EACH(node, content, content->nodes) {
+    ws_purpose purpose = ws_content_purpose(content, node);
+    if (is_furniture(page, node, around)) {
+      if (purpose == WS_PURPOSE_COMMENTS)
+        page->content->comments += ws_survey_of(page, node)->prose;
+      ws_survey_drop(page, node);
+      node = node->end - 1;
+    } else if (purpose == WS_PURPOSE_MAIN && node >= around.main_end) {
+      around.main_end = node->end;
+      around.main_size = ws_survey_of(page, node)->text;
+    } else if ((purpose == WS_PURPOSE_ARTICLE || node->tag == GUMBO_TAG_SECTION) &&
+               node >= around.article_end) {
+      around.article_end = node->end;
+    }
+  }
+}

@@ -1,0 +1,173 @@
+#include "reader/formula/formula.h"
+
+#include "reader/formula/katex.h"
+#include "reader/formula/mathml.h"
+#include "text/block.h"
+#include "text/plain.h"
+
+enum { LONGEST_RENDERING = 2 }; /* elements: a preview and a drawing */
+enum { LARGEST_BOX = 16 };      /* nodes around the picture of a formula and its number */
+
+static bool is_tex_script(const ws_html_node *node) {
+  return node->tag == GUMBO_TAG_SCRIPT &&
+         ws_str_starts_with_fold(ws_html_attribute_of(node, WS_STR("type")), WS_STR("math/tex"));
+}
+
+bool ws_formula_is_source(const ws_html_node *element) {
+  if (element->tag == GUMBO_TAG_SCRIPT) return is_tex_script(element);
+  const ws_html_node *inner = element + 1;
+  if (inner < element->end && inner->tag == WS_HTML_TEXT_NODE && inner + 1 < element->end &&
+      inner[1].tag == GUMBO_TAG_MATH && !ws_str_trim(inner->text).len)
+    inner++;
+  /* A hidden formula that nothing beside it draws is hidden text like any other. */
+  return inner < element->end && inner->tag == GUMBO_TAG_MATH && element->end - inner->end <= 1 &&
+         !ws_html_tag_is(element->tag, WS_TAG_BLOCK) &&
+         (element->previous || ws_html_next_element(element));
+}
+
+bool ws_formula_is_katex(const ws_html_node *element) {
+  return element->tag == GUMBO_TAG_SPAN && ws_html_has_class(element, "katex-html");
+}
+
+bool ws_formula_is_rendering(const ws_html_node *element) {
+  const ws_html_node *next = element, *before = element->previous;
+  if (element->tag == GUMBO_TAG_IMG || ws_formula_is_katex(element))
+    return before && before->tag != GUMBO_TAG_SCRIPT && ws_formula_is_source(before);
+  for (int i = 0; i < LONGEST_RENDERING; i++) {
+    next = next->end;
+    if (next >= element->parent->end || next->tag == WS_HTML_TEXT_NODE) return false;
+    if (is_tex_script(next)) return true;
+  }
+  return false;
+}
+
+/* By its class or its box's, by the service that draws it, or by dollar signs around its text. */
+static bool is_picture_of_formula(const ws_html_node *image, ws_str text) {
+  if (text.len > 2 && *text.data == '$' && text.data[text.len - 1] == '$') return true;
+  if (ws_html_has_class(image, "math latex tex equation formulaInl formulaDsp "
+                               "mwe-math-fallback-image-inline mwe-math-fallback-image-display"))
+    return true;
+  const ws_html_node *box =
+      image->parent->tag == GUMBO_TAG_P ? image->parent->parent : image->parent;
+  ws_str address = ws_html_attribute_of(image, WS_STR("src"));
+  return (box->end - box <= LARGEST_BOX && ws_html_has_class(box, "math")) ||
+         (address.len && memmem(address.data, address.len, "latex?", strlen("latex?")));
+}
+
+/* The TeX that a formula was made from, where the page gives it. */
+static ws_str source_of(const ws_html_node *element) {
+  if (element->tag == GUMBO_TAG_SCRIPT)
+    return element + 1 < element->end ? element[1].text : WS_STR("");
+  if (element->tag == GUMBO_TAG_IMG) {
+    ws_str text = ws_html_attribute_of(element, WS_STR("alt"));
+    return text.len && is_picture_of_formula(element, text) ? text : WS_STR("");
+  }
+  for (const ws_html_node *node = element + 1; node + 1 < element->end; node++) {
+    if (node->tag == WS_HTML_TEXT_NODE || !ws_str_equal(node->text, WS_STR("annotation")) ||
+        node[1].parent != node || node[1].tag != WS_HTML_TEXT_NODE)
+      continue;
+    ws_str encoding = ws_html_attribute_of(node, WS_STR("encoding"));
+    if (!encoding.len || ws_str_ends_with_fold(encoding, WS_STR("tex"))) return node[1].text;
+  }
+  /* Some publishers put a spoken description here, or a mere "math". */
+  ws_str text = ws_html_attribute_of(element, WS_STR("alttext"));
+  bool is_tex = element + 1 == element->end || (text.len && memchr(text.data, '\\', text.len));
+  return is_tex ? text : WS_STR("");
+}
+
+bool ws_formula_add_tex(ws_buffer *out, const ws_html_node *element) {
+  ws_str source = ws_str_trim(source_of(element));
+  bool is_katex = ws_formula_is_katex(element);
+  if (!source.len && element->tag != GUMBO_TAG_MATH && !is_katex) return false;
+  bool is_display =
+      ws_html_is_listed(ws_html_attribute_of(element, WS_STR("display")), "block") ||
+      ws_str_ends_with_fold(ws_html_attribute_of(element, WS_STR("type")), WS_STR("display"));
+  ws_buffer tex = {0}, cleaned = {0};
+  if (!source.len) (is_katex ? ws_katex_add_tex : ws_mathml_add_tex)(&tex, element);
+  if (source.len > 4 && ws_str_ends_with_fold(source, WS_STR("\\]")) &&
+      ws_str_take(&source, WS_STR("\\["))) {
+    source.len -= 2;
+    is_display = true;
+  }
+  while (source.len > 2 && *source.data == '$' && source.data[source.len - 1] == '$')
+    source = (ws_str){source.data + 1, source.len - 2};
+  /* On one line, a comment would swallow the rest of the formula. */
+  while (source.len) {
+    ws_str line = ws_str_split(&source, '\n');
+    for (size_t i = 0; i < line.len; i += line.data[i] == '\\' ? 2 : 1) {
+      if (line.data[i] == '%' && source.len) line.len = i;
+    }
+    ws_buffer_add(&tex, line);
+    ws_buffer_add_char(&tex, ' ');
+  }
+  ws_str line = ws_plain_line(ws_buffer_str(&tex), &cleaned);
+  bool has_text = line.len > 0;
+  if (has_text)
+    ws_buffer_format(out, "%s%.*s%s", is_display ? "$$" : "$", WS_STR_ARGS(line),
+                     is_display ? "$$" : "$");
+  out->failed |= tex.failed || cleaned.failed;
+  ws_buffer_release(&tex);
+  ws_buffer_release(&cleaned);
+  return has_text;
+}
+
+static const struct {
+  const char *open, *close;
+} DELIMITERS[] = {{"$$", "$$"}, {"\\[", "\\]"}, {"\\(", "\\)"}, {"\\begin{", "\\end{"}, {"$", "$"}};
+
+static ws_block may_delimit(ws_block block) { return (block == '$') | (block == '\\'); }
+
+/* The place just after `close`, from `at` on; or 0. */
+static size_t find_close(ws_str text, size_t at, ws_str close) {
+  while (at < text.len && (at = ws_block_find(text, at, may_delimit)) < text.len) {
+    if (ws_str_starts_with(ws_str_skip(text, at), close)) return at + close.len;
+    at += text.data[at] == '\\' ? 2 : 1;
+  }
+  return 0;
+}
+
+/* The end of the last "\end{name}", so that environments inside one another stay together. */
+static size_t find_last_end(ws_str text, size_t end) {
+  for (size_t next; (next = find_close(text, end, WS_STR("\\end{")));) end = next;
+  while (end < text.len && (ws_is_alpha(text.data[end]) || text.data[end] == '*')) end++;
+  return end + (end < text.len && text.data[end] == '}');
+}
+
+/* As opposed to the prices in "$5 or $10". */
+static bool is_inline_formula(ws_str text, size_t start, size_t end) {
+  bool has_command = memchr(text.data + start, '\\', end - start) != NULL;
+  return (has_command ||
+          (!ws_is_space(text.data[start + 1]) && !ws_is_space(text.data[end - 2]))) &&
+         (end == text.len || !ws_is_digit(text.data[end]));
+}
+
+/* The end of the formula that starts at `at`, or 0. */
+static size_t formula_end(ws_tex_finder *finder, size_t at) {
+  ws_str text = finder->rest;
+  for (size_t kind = 0; kind < WS_COUNT(DELIMITERS); kind++) {
+    ws_str open = ws_str_of(DELIMITERS[kind].open);
+    if (!ws_str_starts_with(ws_str_skip(text, at), open)) continue;
+    if (finder->unclosed & 1U << kind) return 0;
+    size_t end = find_close(text, at + open.len, ws_str_of(DELIMITERS[kind].close));
+    if (!end) finder->unclosed |= 1U << kind;
+    if (end && open.len > 2) return find_last_end(text, end);
+    return end && (open.len > 1 || is_inline_formula(text, at, end)) ? end : 0;
+  }
+  return 0;
+}
+
+bool ws_tex_next(ws_tex_finder *finder, ws_str *before, ws_str *tex) {
+  ws_str text = finder->rest;
+  for (size_t at = 0; at < text.len && (at = ws_block_find(text, at, may_delimit)) < text.len;) {
+    size_t end = formula_end(finder, at);
+    if (!end) {
+      at += text.data[at] == '\\' ? 2 : 1;
+      continue;
+    }
+    *before = (ws_str){text.data, at};
+    *tex = (ws_str){text.data + at, end - at};
+    finder->rest = ws_str_skip(text, end);
+    return true;
+  }
+  return false;
+}

@@ -1,0 +1,68 @@
+#include "reader/render/code_block.h"
+
+enum { LONGEST_LANGUAGE = 32, LONGEST_CLASS_LIST = 1024 };
+
+/* Some highlighters make each line an element, with no line end between them. */
+static bool ends_line(const ws_html_node *node) {
+  if (ws_html_tag_is(node->tag, WS_TAG_BLOCK)) return true;
+  if (node->tag == WS_HTML_TEXT_NODE || node->end == node->parent->end ||
+      node->end->tag != node->tag)
+    return false;
+  return node->tag == GUMBO_TAG_CODE || ws_html_has_class(node, "line code-line token-line");
+}
+
+void ws_code_block_add_text(ws_buffer *code, const ws_content *content, const ws_html_node *block) {
+  bool holds_cells =
+      block->tag == GUMBO_TAG_TABLE || block->tag == GUMBO_TAG_TBODY || block->tag == GUMBO_TAG_TR;
+  bool follows_block = false;
+  WS_CONTENT_EACH_CHILD(child, content, block) {
+    bool is_gap =
+        child->tag == WS_HTML_TEXT_NODE && (holds_cells || (follows_block && child->is_blank));
+    follows_block = ws_html_tag_is(child->tag, WS_TAG_BLOCK);
+    if (is_gap) continue;
+    if (child->tag == WS_HTML_TEXT_NODE)
+      ws_buffer_add(code, child->text);
+    else if (child->tag == GUMBO_TAG_BR)
+      ws_buffer_add_char(code, '\n');
+    else
+      ws_code_block_add_text(code, content, child);
+    if (code->len && code->data[code->len - 1] != '\n' && ends_line(child))
+      ws_buffer_add_char(code, '\n');
+  }
+}
+
+bool ws_code_block_is_table(const ws_content *content, const ws_html_node *table) {
+  const ws_html_node *cell = table;
+  while (cell < table->end && cell->tag != GUMBO_TAG_TD) cell++;
+  if (cell == table->end || ws_content_purpose(content, cell) != WS_PURPOSE_NUMBERS) return false;
+  return !ws_html_find(cell->parent, GUMBO_TAG_PRE);
+}
+
+static ws_str language_in(ws_str classes) {
+  static const char *const PREFIXES[] = {"language-", "lang-", "highlight-source-", "highlight-"};
+  for (ws_str name; (name = ws_html_next_word(&classes)).len;) {
+    for (size_t i = 0; i < WS_COUNT(PREFIXES); i++) {
+      if (!ws_str_starts_with(name, ws_str_of(PREFIXES[i]))) continue;
+      ws_str language = ws_str_skip(name, strlen(PREFIXES[i]));
+      size_t end = 0;
+      while (end < language.len && (ws_is_alnum(language.data[end]) || language.data[end] == '+' ||
+                                    language.data[end] == '#' || language.data[end] == '-'))
+        end++;
+      bool is_none =
+          ws_str_equal(language, WS_STR("default")) || ws_str_equal(language, WS_STR("none"));
+      if (end == language.len && end <= LONGEST_LANGUAGE && !is_none) return language;
+    }
+  }
+  return (ws_str){0};
+}
+
+/* Highlighters name it on the <code> inside, on the block, or on one of two wrappers. */
+ws_str ws_code_block_language(const ws_html_node *block) {
+  const ws_html_node *node = block->end > block + 1 ? block + 1 : block;
+  for (int tries = 0; node && tries < 4; tries++, node = node->parent) {
+    ws_str classes = ws_html_attribute_of(node, WS_STR("class"));
+    ws_str language = classes.len <= LONGEST_CLASS_LIST ? language_in(classes) : (ws_str){0};
+    if (language.len) return language;
+  }
+  return (ws_str){0};
+}
