@@ -24,7 +24,7 @@ flags = $(shell pkg-config --silence-errors --cflags $1)
 libs = $(shell pkg-config --silence-errors --libs $1)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=src/%/*.c)))
 
-CORE_PACKAGES := libcurl libidn2 libuv gumbo libutf8proc md4c expat
+CORE_PACKAGES := libcurl libidn2 libuv gumbo libutf8proc md4c expat nettle
 CFLAGS ?= -O2 -g
 LUA_CFLAGS ?= $(call flags,lua$(LUA_VERSION))
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla

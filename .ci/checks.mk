@@ -83,7 +83,7 @@ loaded-from: all
 CROSS := $(abspath $(BUILD))/cross
 ZIG ?= $(CROSS)/zig/bin/zig
 LIBRARY_HEADERS := curl expat.h expat_external.h gumbo.h hiredis idn2.h libstemmer.h md4c.h \
-  microhttpd.h sqlite3.h tag_enum.h utf8proc.h uv uv.h yaml.h lua5.4-deb-multiarch.h
+  microhttpd.h nettle sqlite3.h tag_enum.h utf8proc.h uv uv.h yaml.h lua5.4-deb-multiarch.h
 cross_make = ZIG_GLOBAL_CACHE_DIR=$(CROSS)/cache $(MAKE) -s BUILD=$(CROSS)/$1 AR="$(ZIG) ar" \
   CC="$(ZIG) cc -target $1" flags=-I$(CROSS)/include LUA_CFLAGS="$(LUA_CFLAGS)" libs=-lm CORE_LIBS= \
   CFLAGS="-O0 -g0 -fno-sanitize=undefined -Werror=implicit-function-declaration -Werror=int-conversion"

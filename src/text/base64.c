@@ -1,17 +1,13 @@
 #include "text/base64.h"
 
-#include <stdint.h>
+#include <nettle/base64.h>
 
 void ws_base64_add(ws_buffer *out, ws_str bytes) {
-  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (size_t i = 0; i < bytes.len; i += 3) {
-    size_t count = bytes.len - i < 3 ? bytes.len - i : 3;
-    uint32_t bits = 0;
-    for (size_t j = 0; j < count; j++) bits |= (uint32_t)(uint8_t)bytes.data[i + j] << (16 - 8 * j);
-    char group[] = "====";
-    for (size_t j = 0; j <= count; j++) group[j] = digits[bits >> (18 - 6 * j) & 0x3F];
-    ws_buffer_add(out, (ws_str){group, 4});
-  }
+  size_t len = BASE64_ENCODE_RAW_LENGTH(bytes.len);
+  char *end = ws_buffer_reserve(out, len);
+  if (!end) return;
+  base64_encode_raw(end, bytes.len, (const uint8_t *)bytes.data);
+  out->len += len;
 }
 
 /* -1 for what is no digit. */
