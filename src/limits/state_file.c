@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* A file of another format is emptied, as one from before a restart is. */
-#define FORMAT "state-1"
+#define FORMAT "state-2"
 
 /* The lock is held for microseconds. A process that holds it this long has been stopped. */
 static const double LOCK_TIMEOUT = 0.25;
@@ -137,13 +137,20 @@ uint64_t ws_state_checksum(const void *part, size_t size, uint64_t seed) {
   return seed;
 }
 
-ws_state_key ws_state_key_of(const ws_state_file *file, const ws_digest *key) {
-  ws_digest parts[] = {file->salt, *key};
-  ws_digest salted = ws_digest_of((ws_str){(const char *)parts, sizeof parts});
-  ws_state_key result;
-  memcpy(&result, &salted, sizeof result);
-  result.name |= 1;
-  return result;
+static ws_digest derive(const ws_state_file *file, ws_digest purpose, const ws_digest *key) {
+  ws_digest parts[] = {purpose, *key};
+  return ws_digest_hmac(ws_digest_bytes(&file->salt), (ws_str){(const char *)parts, sizeof parts});
+}
+
+uint64_t ws_state_name_of(const ws_state_file *file, const ws_digest *key) {
+  ws_digest derived = derive(file, (ws_digest){"name"}, key);
+  uint64_t name;
+  memcpy(&name, &derived, sizeof name);
+  return name | 1;
+}
+
+ws_digest ws_state_secret_of(const ws_state_file *file, const ws_digest *key) {
+  return derive(file, (ws_digest){"secret"}, key);
 }
 
 static uint64_t header_checksum(const ws_state_file *file) {

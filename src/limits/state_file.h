@@ -57,13 +57,11 @@ bool ws_state_write_header(ws_state_file *file);
 /* Of a struct of `size` bytes, a multiple of eight, apart from its first eight. */
 uint64_t ws_state_checksum(const void *part, size_t size, uint64_t seed);
 
-/* What stands for a key in the open file, and the secret that goes with it. */
-typedef struct {
-  uint64_t name; /* never 0 */
-  uint8_t secret[24];
-} ws_state_key;
+/* What stands for a key in the open file. It is never 0. */
+uint64_t ws_state_name_of(const ws_state_file *file, const ws_digest *key);
 
-ws_state_key ws_state_key_of(const ws_state_file *file, const ws_digest *key);
+/* What encrypts the key's entry. Neither the name nor the secret reveals the other, or the key. */
+ws_digest ws_state_secret_of(const ws_state_file *file, const ws_digest *key);
 
 /* A hold is a mark that other processes can see, and that the kernel removes when this process
  * dies. `id` is from 1 to 2^62. These need no lock. */

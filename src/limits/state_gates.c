@@ -65,7 +65,7 @@ static bool find_page(page *self) {
 static bool load(page *self, ws_state_file *file, const ws_digest *key) {
   if (!ws_state_lock(file)) return false;
   self->file = file;
-  self->name = ws_state_key_of(file, key).name;
+  self->name = ws_state_name_of(file, key);
   self->now = ws_boot_seconds();
   if (!find_page(self)) {
     ws_state_unlock(file);
