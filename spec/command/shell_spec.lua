@@ -1,4 +1,5 @@
 local engines = require "spec.library.engines"
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local redis = require "spec.support.redis"
 local server = require "spec.support.server"
@@ -36,7 +37,7 @@ local function large_reply(delay)
 end
 
 local function await_requests(mock, wanted)
-  redis.eventually(function() return mock:request_count() >= wanted end)
+  eventually(function() return mock:request_count() >= wanted end)
 end
 
 describe("the command behind a slow reader", function()

@@ -1,3 +1,4 @@
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local pdf = require "spec.fetch.pdf"
 local rig = require "spec.routing.rig"
@@ -135,11 +136,7 @@ describe("a PDF", function()
 
     -- A zombie still has its folder there.
     local function assert_gone(id)
-      for _ = 1, 500 do
-        if not files.exists("/proc/" .. id) then return end
-        uv.sleep(10)
-      end
-      error "the process is still there"
+      eventually(function() return not files.exists("/proc/" .. id) end)
     end
 
     it("names the package when there is none", function()

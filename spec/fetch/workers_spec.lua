@@ -1,3 +1,4 @@
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local rig = require "spec.routing.rig"
 local server = require "spec.support.server"
@@ -87,11 +88,7 @@ describe("converting a page #threads", function()
     it("leaves no thread behind an engine that is " .. ending .. " meanwhile", function()
       start_large(3)
       finish()
-      for _ = 1, 3000 do
-        if #new_threads() == 0 then return end
-        uv.sleep(10)
-      end
-      error "a worker is still there"
+      eventually(function() return #new_threads() == 0 end)
     end)
   end
 

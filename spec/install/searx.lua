@@ -42,14 +42,6 @@ local function settings(port, upstream_url, engine)
   return json.encode(values)
 end
 
-local function wait_for(port)
-  for _ = 1, 600 do
-    local client = socket.connect("127.0.0.1", port)
-    if client then return client:close() end
-    socket.sleep(0.1)
-  end
-end
-
 local function stop(instance)
   instance.process:stop()
   instance.upstream:stop()
@@ -69,7 +61,10 @@ function searx.start(hit, engine)
       TMPDIR = instance.folder.path,
     },
   })
-  if not wait_for(port) then error("searx did not start: " .. instance.process:wait(1).stderr) end
+  instance.process:await_ready(function()
+    local client = socket.connect("127.0.0.1", port)
+    return client and client:close()
+  end)
   return instance
 end
 

@@ -5,7 +5,7 @@
 
 __attribute__((visibility("default"))) int luaopen_native_address(lua_State *L);
 
-static int push_verdict(lua_State *L, const ws_error *error) {
+static int push_outcome(lua_State *L, const ws_error *error) {
   lua_pushboolean(L, !error->kind);
   lua_pushstring(L, error->kind ? error->message : NULL);
   return 2;
@@ -24,14 +24,14 @@ static int check(lua_State *L) {
   }
   if (!error.kind) ws_address_check(&rule, host, &address, &error);
   ws_arena_release(&arena);
-  return push_verdict(L, &error);
+  return push_outcome(L, &error);
 }
 
 /* check_name(host) gives the same. */
 static int check_name(lua_State *L) {
   ws_error error = {0};
   ws_address_check_name(ws_str_of(luaL_checkstring(L, 1)), &error);
-  return push_verdict(L, &error);
+  return push_outcome(L, &error);
 }
 
 int luaopen_native_address(lua_State *L) {

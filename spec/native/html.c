@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "html/text.h"
 #include "reader/read.h"
+#include "sandbox/value.h"
 
 __attribute__((visibility("default"))) int luaopen_native_html(lua_State *L);
 
@@ -13,43 +14,31 @@ static ws_str optional_text(lua_State *L, int index, const char *otherwise) {
   return text;
 }
 
-static void push_text(lua_State *L, ws_str text) { lua_pushlstring(L, text.data, text.len); }
-
 /* text(html) */
 static int html_text(lua_State *L) {
   ws_buffer scratch = {0};
-  push_text(L, ws_html_text(optional_text(L, 1, ""), &scratch));
+  ws_value_push_text(L, ws_html_text(optional_text(L, 1, ""), &scratch));
   ws_buffer_release(&scratch);
   return 1;
 }
 
-static void set_text(lua_State *L, const char *name, ws_str text) {
-  if (!text.len) return;
-  push_text(L, text);
-  lua_setfield(L, -2, name);
-}
-
-static void set_integer(lua_State *L, const char *name, size_t number) {
-  lua_pushinteger(L, (lua_Integer)number);
-  lua_setfield(L, -2, name);
-}
-
 static void push_facts(lua_State *L, const ws_page *page, ws_str fragment) {
   lua_newtable(L);
-  set_text(L, "title", ws_buffer_str(&page->title));
-  set_text(L, "author", ws_buffer_str(&page->author));
-  set_text(L, "language", ws_buffer_str(&page->language));
-  set_text(L, "published_at", ws_str_of(page->published_at.iso));
-  set_text(L, "warning", ws_str_of(page->warning));
-  set_text(L, "forward", ws_buffer_str(&page->forward));
+  ws_field_set_text_if_any(L, "title", ws_buffer_str(&page->title));
+  ws_field_set_text_if_any(L, "author", ws_buffer_str(&page->author));
+  ws_field_set_text_if_any(L, "language", ws_buffer_str(&page->language));
+  ws_field_set_text_if_any(L, "published_at", ws_str_of(page->published_at.iso));
+  ws_field_set_text_if_any(L, "warning", ws_str_of(page->warning));
+  ws_field_set_text_if_any(L, "forward", ws_buffer_str(&page->forward));
   size_t offset;
-  if (ws_page_find_fragment(page, fragment, &offset)) set_integer(L, "fragment_offset", offset);
+  if (ws_page_find_fragment(page, fragment, &offset))
+    ws_field_set_number(L, "fragment_offset", (double)offset);
   lua_newtable(L);
   for (size_t i = 0; i < page->heading_count; i++) {
     lua_newtable(L);
-    set_integer(L, "level", (size_t)page->outline[i].level);
-    set_text(L, "text", page->outline[i].text);
-    set_integer(L, "offset", page->outline[i].offset);
+    ws_field_set_number(L, "level", page->outline[i].level);
+    ws_field_set_text_if_any(L, "text", page->outline[i].text);
+    ws_field_set_number(L, "offset", (double)page->outline[i].offset);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_setfield(L, -2, "outline");
@@ -68,7 +57,7 @@ static int html_read(lua_State *L) {
   ws_error error;
   bool succeeded = ws_page_read(&page, body, content_type, &url, deadline, &error);
   if (succeeded) {
-    push_text(L, ws_buffer_str(&page.markdown));
+    ws_value_push_text(L, ws_buffer_str(&page.markdown));
     push_facts(L, &page, fragment);
   } else {
     lua_pushnil(L);

@@ -1,14 +1,9 @@
 /* src/json, for the specs. */
 #include <lauxlib.h>
 
+#include "sandbox/value.h"
 #include "json/decode.h"
 #include "json/encode.h"
-
-static ws_str check_str(lua_State *L, int index) {
-  ws_str text;
-  text.data = luaL_checklstring(L, index, &text.len);
-  return text;
-}
 
 static int push_problem(lua_State *L, const char *problem) {
   luaL_pushfail(L);
@@ -18,7 +13,7 @@ static int push_problem(lua_State *L, const char *problem) {
 
 /* Reads the arguments (text, reads?). */
 static const char *prepare(lua_State *L, ws_json_prepared *prepared) {
-  ws_str text = check_str(L, 1);
+  ws_str text = ws_value_check_text(L, 1);
   ws_arena arena = {0};
   lua_settop(L, 2);
   const char *problem =

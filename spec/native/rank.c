@@ -7,47 +7,27 @@
 #include "rank/snippet.h"
 #include "rank/spelling.h"
 #include "rank/stem.h"
+#include "sandbox/value.h"
 
 static const char *const languages[] = {
     "english", "german",  "french",    "spanish",  "portuguese", "italian",    "dutch",  "swedish",
     "danish",  "finnish", "hungarian", "romanian", "turkish",    "indonesian", "polish", NULL};
 
-static ws_str check_str(lua_State *L, int index) {
-  ws_str text;
-  text.data = luaL_checklstring(L, index, &text.len);
-  return text;
-}
-
-static void set_str(lua_State *L, const char *name, ws_str text) {
-  lua_pushlstring(L, text.data, text.len);
-  lua_setfield(L, -2, name);
-}
-
-static void set_integer(lua_State *L, const char *name, size_t value) {
-  lua_pushinteger(L, (lua_Integer)value);
-  lua_setfield(L, -2, name);
-}
-
-static void set_boolean(lua_State *L, const char *name, bool value) {
-  lua_pushboolean(L, value);
-  lua_setfield(L, -2, name);
-}
-
 /* words(text, language?): all that is known of each word. */
 static int words(lua_State *L) {
-  ws_str text = check_str(L, 1);
+  ws_str text = ws_value_check_text(L, 1);
   ws_language language = (ws_language)luaL_checkoption(L, 2, "english", languages);
   ws_words cursor = ws_words_in(text);
   ws_stemmer stemmer = {0};
   lua_newtable(L);
   for (ws_word word; ws_words_next(&cursor, &word);) {
     lua_newtable(L);
-    set_str(L, "text", word.text);
-    set_str(L, "source", (ws_str){text.data + word.start, word.end - word.start});
-    set_str(L, "stem", ws_stem(&stemmer, &word, language));
-    set_boolean(L, "is_compound", word.is_compound);
-    set_boolean(L, "is_small", ws_word_is_small(&word, language));
-    set_integer(L, "allowance", (size_t)ws_spelling_allowance(&word));
+    ws_field_set_text(L, "text", word.text);
+    ws_field_set_text(L, "source", (ws_str){text.data + word.start, word.end - word.start});
+    ws_field_set_text(L, "stem", ws_stem(&stemmer, &word, language));
+    ws_field_set_boolean(L, "is_compound", word.is_compound);
+    ws_field_set_boolean(L, "is_small", ws_word_is_small(&word, language));
+    ws_field_set_number(L, "allowance", ws_spelling_allowance(&word));
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
   }
   ws_stemmer_release(&stemmer);
@@ -56,20 +36,21 @@ static int words(lua_State *L) {
 
 static int fold(lua_State *L) {
   ws_buffer out = {0};
-  ws_fold_add(&out, check_str(L, 1));
+  ws_fold_add(&out, ws_value_check_text(L, 1));
   lua_pushlstring(L, ws_buffer_str(&out).data, out.len);
   ws_buffer_release(&out);
   return 1;
 }
 
 static int language(lua_State *L) {
-  lua_pushstring(L, languages[ws_language_guess(check_str(L, 1))]);
+  lua_pushstring(L, languages[ws_language_guess(ws_value_check_text(L, 1))]);
   return 1;
 }
 
 static int distance(lua_State *L) {
   int limit = (int)luaL_checkinteger(L, 3);
-  lua_pushinteger(L, ws_spelling_distance(check_str(L, 1), check_str(L, 2), limit));
+  lua_pushinteger(
+      L, ws_spelling_distance(ws_value_check_text(L, 1), ws_value_check_text(L, 2), limit));
   return 1;
 }
 
@@ -82,7 +63,7 @@ static int bm25(lua_State *L) {
 }
 
 static int sentences(lua_State *L) {
-  ws_str text = check_str(L, 1);
+  ws_str text = ws_value_check_text(L, 1);
   lua_newtable(L);
   for (size_t start = 0, end; start < text.len; start = end) {
     end = ws_sentence_end(text, start, text.len);
@@ -98,7 +79,7 @@ enum { FIRST_TERM = 3 };
 
 static int term_of(void *L, const ws_word *word) {
   for (int i = FIRST_TERM; i <= lua_gettop(L); i++) {
-    if (ws_str_equal(word->text, check_str(L, i))) return i - FIRST_TERM;
+    if (ws_str_equal(word->text, ws_value_check_text(L, i))) return i - FIRST_TERM;
   }
   return -1;
 }
@@ -106,7 +87,7 @@ static int term_of(void *L, const ws_word *word) {
 /* snippet(text, size, term...): the snippet, with "…" where it cuts a sentence. */
 static int snippet(lua_State *L) {
   static const double weights[] = {1, 1, 1, 1};
-  ws_str text = check_str(L, 1);
+  ws_str text = ws_value_check_text(L, 1);
   size_t size = (size_t)luaL_checkinteger(L, 2);
   ws_snippet_query query = {term_of, L, weights, (size_t)(lua_gettop(L) + 1 - FIRST_TERM)};
   luaL_argcheck(L, query.term_count <= WS_COUNT(weights), FIRST_TERM, "too many terms");
@@ -120,20 +101,20 @@ static int snippet(lua_State *L) {
 
 /* passages(markdown, query, max_chars): their Markdown, and a list with `is_opening`. */
 static int passages(lua_State *L) {
-  ws_str markdown = check_str(L, 1), query = check_str(L, 2);
+  ws_str markdown = ws_value_check_text(L, 1), query = ws_value_check_text(L, 2);
   size_t max_chars = (size_t)luaL_checkinteger(L, 3);
   ws_arena arena = {0};
   ws_passages found;
   bool succeeded = ws_passages_find(&found, markdown, query, max_chars, &arena);
   lua_pushlstring(L, found.markdown.data, found.markdown.len);
   lua_newtable(L);
-  set_boolean(L, "is_opening", found.is_opening);
+  ws_field_set_boolean(L, "is_opening", found.is_opening);
   for (size_t i = 0; i < found.count; i++) {
     lua_newtable(L);
-    set_integer(L, "offset", found.items[i].offset);
-    set_str(L, "heading", found.items[i].heading);
-    set_str(L, "text", found.items[i].text);
-    set_str(L, "excerpt", found.items[i].excerpt);
+    ws_field_set_number(L, "offset", (double)found.items[i].offset);
+    ws_field_set_text(L, "heading", found.items[i].heading);
+    ws_field_set_text(L, "text", found.items[i].text);
+    ws_field_set_text(L, "excerpt", found.items[i].excerpt);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   ws_arena_release(&arena);

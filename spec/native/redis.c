@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/list.h"
 #include "limits/store.h"
+#include "sandbox/value.h"
 
 static const char worker_type[] = "native.redis";
 
@@ -29,14 +30,6 @@ static void on_done(ws_store_question *question, const ws_store_reply *reply) {
 
 static worker *check_worker(lua_State *L) { return luaL_checkudata(L, 1, worker_type); }
 
-static ws_str check_string(lua_State *L, int index) {
-  ws_str text;
-  text.data = luaL_checklstring(L, index, &text.len);
-  return text;
-}
-
-static void push_string(lua_State *L, ws_str text) { lua_pushlstring(L, text.data, text.len); }
-
 /* Gives the status, the seconds, and the slot, the kind of rest or the entry. */
 static int push_reply(lua_State *L, worker *self, bool was_asked) {
   static const char *const statuses[] = {"unavailable", "yes", "no", "resting"};
@@ -54,7 +47,7 @@ static int push_reply(lua_State *L, worker *self, bool was_asked) {
   } else if (self->reply.status == WS_STORE_RESTING) {
     lua_pushstring(L, ws_error_kind_name(self->reply.kind));
   } else {
-    push_string(L, ws_buffer_str(&self->entry));
+    ws_value_push_text(L, ws_buffer_str(&self->entry));
   }
   return 3;
 }
@@ -62,7 +55,7 @@ static int push_reply(lua_State *L, worker *self, bool was_asked) {
 /* worker:acquire(key, concurrency, interval, lease, abandons?) */
 static int worker_acquire(lua_State *L) {
   worker *self = check_worker(L);
-  ws_digest key = ws_digest_of(check_string(L, 2));
+  ws_digest key = ws_digest_of(ws_value_check_text(L, 2));
   ws_store_limits limits = {.concurrency = (size_t)luaL_checkinteger(L, 3),
                             .interval = luaL_checknumber(L, 4),
                             .lease = luaL_checknumber(L, 5),
@@ -74,40 +67,40 @@ static int worker_acquire(lua_State *L) {
 
 static int worker_get(lua_State *L) {
   worker *self = check_worker(L);
-  ws_digest key = ws_digest_of(check_string(L, 2));
+  ws_digest key = ws_digest_of(ws_value_check_text(L, 2));
   return push_reply(L, self, self->store->get(self->store, &key, &self->question));
 }
 
 static int worker_release(lua_State *L) {
   ws_store *store = check_worker(L)->store;
-  ws_digest key = ws_digest_of(check_string(L, 2));
+  ws_digest key = ws_digest_of(ws_value_check_text(L, 2));
   store->release(store, &key, (uint64_t)luaL_checkinteger(L, 3));
   return 0;
 }
 
 static int worker_postpone(lua_State *L) {
   ws_store *store = check_worker(L)->store;
-  ws_digest key = ws_digest_of(check_string(L, 2));
+  ws_digest key = ws_digest_of(ws_value_check_text(L, 2));
   store->postpone(store, &key, luaL_checknumber(L, 3));
   return 0;
 }
 
 static int worker_rest(lua_State *L) {
   ws_store *store = check_worker(L)->store;
-  ws_digest key = ws_digest_of(check_string(L, 2));
-  store->rest(store, &key, ws_error_kind_named(check_string(L, 3)), luaL_checknumber(L, 4));
+  ws_digest key = ws_digest_of(ws_value_check_text(L, 2));
+  store->rest(store, &key, ws_error_kind_named(ws_value_check_text(L, 3)), luaL_checknumber(L, 4));
   return 0;
 }
 
 static int worker_put(lua_State *L) {
   ws_store *store = check_worker(L)->store;
-  ws_digest key = ws_digest_of(check_string(L, 2));
-  store->put(store, &key, check_string(L, 3), luaL_checknumber(L, 4));
+  ws_digest key = ws_digest_of(ws_value_check_text(L, 2));
+  store->put(store, &key, ws_value_check_text(L, 3), luaL_checknumber(L, 4));
   return 0;
 }
 
 static int worker_reports(lua_State *L) {
-  push_string(L, ws_buffer_str(&check_worker(L)->reports));
+  ws_value_push_text(L, ws_buffer_str(&check_worker(L)->reports));
   return 1;
 }
 

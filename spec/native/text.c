@@ -2,6 +2,7 @@
 #include <lauxlib.h>
 
 #include "base/digest.h"
+#include "sandbox/value.h"
 #include "text/date.h"
 #include "text/domains.h"
 #include "text/plain.h"
@@ -10,12 +11,6 @@
 #include "text/utf8.h"
 
 static const char filter_type[] = "native.text.filter";
-
-static ws_str check_str(lua_State *L, int index) {
-  ws_str text;
-  text.data = luaL_checklstring(L, index, &text.len);
-  return text;
-}
 
 static int push_str(lua_State *L, ws_str text) {
   lua_pushlstring(L, text.data, text.len);
@@ -34,7 +29,7 @@ static const ws_str *check_list(lua_State *L, int index, size_t *count) {
   ws_str *items = lua_newuserdatauv(L, *count * sizeof *items, 0);
   for (size_t i = 0; i < *count; i++) {
     lua_rawgeti(L, index, (lua_Integer)i + 1);
-    items[i] = check_str(L, -1);
+    items[i] = ws_value_check_text(L, -1);
     lua_pop(L, 1);
   }
   return items;
@@ -43,7 +38,7 @@ static const ws_str *check_list(lua_State *L, int index, size_t *count) {
 /* Returns the clean text, and whether that took a copy. */
 static int clean(lua_State *L, ws_str (*cleaner)(ws_str, ws_buffer *)) {
   ws_buffer scratch = {0};
-  push_str(L, cleaner(check_str(L, 1), &scratch));
+  push_str(L, cleaner(ws_value_check_text(L, 1), &scratch));
   lua_pushboolean(L, scratch.data != NULL);
   ws_buffer_release(&scratch);
   return 2;
@@ -51,7 +46,7 @@ static int clean(lua_State *L, ws_str (*cleaner)(ws_str, ws_buffer *)) {
 
 static int convert(lua_State *L, void (*add)(ws_buffer *, ws_str)) {
   ws_buffer out = {0};
-  add(&out, check_str(L, 1));
+  add(&out, ws_value_check_text(L, 1));
   return push_and_release(L, &out);
 }
 
@@ -68,21 +63,21 @@ static int character(lua_State *L) {
 }
 
 static int length(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)ws_utf8_length(check_str(L, 1)));
+  lua_pushinteger(L, (lua_Integer)ws_utf8_length(ws_value_check_text(L, 1)));
   return 1;
 }
 
 static int first(lua_State *L) {
-  return push_str(L, ws_utf8_first(check_str(L, 1), (size_t)luaL_checkinteger(L, 2)));
+  return push_str(L, ws_utf8_first(ws_value_check_text(L, 1), (size_t)luaL_checkinteger(L, 2)));
 }
 
 static int clip(lua_State *L) {
-  return push_str(L, ws_utf8_clip(check_str(L, 1), (size_t)luaL_checkinteger(L, 2)));
+  return push_str(L, ws_utf8_clip(ws_value_check_text(L, 1), (size_t)luaL_checkinteger(L, 2)));
 }
 
 static int digest(lua_State *L) {
   char hex[65];
-  ws_digest made = ws_digest_of(check_str(L, 1));
+  ws_digest made = ws_digest_of(ws_value_check_text(L, 1));
   ws_digest_hex(&made, hex);
   return push_str(L, ws_str_of(hex));
 }
@@ -90,8 +85,9 @@ static int digest(lua_State *L) {
 /* date(text, now) or date(seconds): the ISO form and Unix time, or nil. */
 static int date(lua_State *L) {
   ws_date parsed;
-  bool known = lua_isinteger(L, 1) ? ws_date_from_seconds(&parsed, lua_tointeger(L, 1))
-                                   : ws_date_parse(&parsed, check_str(L, 1), lua_tointeger(L, 2));
+  bool known = lua_isinteger(L, 1)
+                   ? ws_date_from_seconds(&parsed, lua_tointeger(L, 1))
+                   : ws_date_parse(&parsed, ws_value_check_text(L, 1), lua_tointeger(L, 2));
   if (!known) return luaL_pushfail(L), 1;
   lua_pushstring(L, parsed.iso);
   lua_pushinteger(L, parsed.seconds);
@@ -99,7 +95,7 @@ static int date(lua_State *L) {
 }
 
 static int redact(lua_State *L) {
-  ws_str text = check_str(L, 1);
+  ws_str text = ws_value_check_text(L, 1);
   size_t limit = (size_t)luaL_optinteger(L, 3, LUA_MAXINTEGER), count;
   const ws_str *secrets = check_list(L, 2, &count);
   ws_buffer out = {0};
@@ -107,23 +103,18 @@ static int redact(lua_State *L) {
   return push_and_release(L, &out);
 }
 
-static void set_str(lua_State *L, const char *name, ws_str text) {
-  push_str(L, text);
-  lua_setfield(L, -2, name);
-}
-
 static void push_url(lua_State *L, const ws_url *parsed) {
   ws_buffer out = {0};
   lua_newtable(L);
-  set_str(L, "text", parsed->text);
-  set_str(L, "host", parsed->host);
-  set_str(L, "path", parsed->path);
-  set_str(L, "query", parsed->query);
+  ws_field_set_text(L, "text", parsed->text);
+  ws_field_set_text(L, "host", parsed->host);
+  ws_field_set_text(L, "path", parsed->path);
+  ws_field_set_text(L, "query", parsed->query);
   ws_url_add_identity(&out, parsed);
-  set_str(L, "identity", ws_buffer_str(&out));
+  ws_field_set_text(L, "identity", ws_buffer_str(&out));
   ws_buffer_clear(&out);
   ws_url_add_target(&out, parsed);
-  set_str(L, "target", ws_buffer_str(&out));
+  ws_field_set_text(L, "target", ws_buffer_str(&out));
   ws_buffer_release(&out);
   lua_pushinteger(L, parsed->port);
   lua_setfield(L, -2, "port");
@@ -131,7 +122,7 @@ static void push_url(lua_State *L, const ws_url *parsed) {
 
 /* url(text) or url(base, link): its parts, or nil. */
 static int url(lua_State *L) {
-  ws_str text = check_str(L, 1), link;
+  ws_str text = ws_value_check_text(L, 1), link;
   link.data = luaL_optlstring(L, 2, NULL, &link.len);
   ws_arena arena = {0};
   ws_url base, linked;
@@ -146,7 +137,7 @@ static int url(lua_State *L) {
 }
 
 static int same_origin(lua_State *L) {
-  ws_str one = check_str(L, 1), other = check_str(L, 2);
+  ws_str one = ws_value_check_text(L, 1), other = ws_value_check_text(L, 2);
   ws_arena arena = {0};
   ws_url a, b;
   lua_pushboolean(L, ws_url_parse(&a, one, &arena) && ws_url_parse(&b, other, &arena) &&
@@ -181,7 +172,7 @@ static int filter_allows(lua_State *L) {
   const ws_domains *domains = check_filter(L, 1);
   ws_arena arena = {0};
   ws_url parsed;
-  lua_pushboolean(L, ws_url_parse(&parsed, check_str(L, 2), &arena) &&
+  lua_pushboolean(L, ws_url_parse(&parsed, ws_value_check_text(L, 2), &arena) &&
                          ws_domains_allow(domains, &parsed));
   ws_arena_release(&arena);
   return 1;

@@ -1,4 +1,5 @@
 -- Against the real server, which SPEC_MEILISEARCH names. `make newest` sets it.
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local harness = require "spec.providers.harness"
 local http = require "socket.http"
@@ -7,7 +8,6 @@ local ltn12 = require "ltn12"
 local schema = require "websearch.schema"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
-local socket = require "socket"
 local websearch = require "websearch"
 
 local PROGRAM, KEY, MARCH_1 = os.getenv "SPEC_MEILISEARCH", "the-master-key-of-the-spec", 1772323200
@@ -30,11 +30,7 @@ describe("meilisearch, on a real server", function()
   end
 
   local function await(path, status)
-    for _ = 1, 3000 do
-      if call("GET", path).status == status then return end
-      socket.sleep(0.02)
-    end
-    error(path .. " never became " .. status)
+    eventually(function() return call("GET", path).status == status end)
   end
 
   local function search(query, options, settings)

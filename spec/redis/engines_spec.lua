@@ -1,3 +1,4 @@
+local eventually = require "spec.support.eventually"
 local redis = require "spec.support.redis"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
@@ -36,7 +37,7 @@ describe("engines that share a Redis", function()
   end
 
   local function await_key(part)
-    return redis.eventually(function() return store:call("KEYS", "*:" .. part)[1] end)
+    return eventually(function() return store:call("KEYS", "*:" .. part)[1] end)
   end
 
   before_each(function() store, mock = redis.start(), server.start { ["*"] = ANSWER } end)
@@ -113,10 +114,10 @@ describe("engines that share a Redis", function()
         providers = { brave = { base_url = %q, api_key = "secret-key" } },
       }:search("doomed", { timeout_seconds = 1 })
     ]]):format(store.url, mock.url))
-    redis.eventually(function() return mock:request_count() == 1 end)
+    eventually(function() return mock:request_count() == 1 end)
     worker:stop()
     local engine <close> = new_engine { max_concurrent_requests = 1 }
-    assert.truthy(engine:search "patient")
+    assert.truthy(engine:search "next")
   end)
 
   it("hand over at once when their shared turn would come too late", function()
@@ -138,7 +139,7 @@ describe("engines that share a Redis", function()
       for i = 1, 5 do assert.truthy(engine:search("during " .. i)) end
       assert.same({ "redis-down" }, events)
       store[steps[2]](store)
-      redis.eventually(function() return assert(engine:search "after") and events[2] end)
+      eventually(function() return assert(engine:search "after") and events[2] end)
       assert.same({ "redis-down", "redis-up" }, events)
     end)
   end

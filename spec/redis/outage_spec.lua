@@ -1,4 +1,5 @@
 local driver = require("websearch.redis").driver
+local eventually = require "spec.support.eventually"
 local native = require "native.redis"
 local redis = require "spec.support.redis"
 local shell = require "spec.support.shell"
@@ -7,7 +8,7 @@ local socket = require "socket"
 local function ask(worker, key) return (worker:acquire(key or "key", 1000, 0, 600)) end
 
 local function await_sharing(worker)
-  redis.eventually(function() return ask(worker, "another") == "yes" end)
+  eventually(function() return ask(worker, "another") == "yes" end)
 end
 
 describe("#threads when Redis", function()
@@ -23,7 +24,7 @@ describe("#threads when Redis", function()
       assert.equal("unavailable", ask(worker))
       socket.sleep(0.2)
     end
-    redis.eventually(function() return worker:is_idle() end)
+    eventually(function() return worker:is_idle() end)
     store:start()
     await_sharing(worker)
     assert.matches("^Redis at [^\n]*: connection refused\nresumed\n$", worker:reports())
@@ -76,7 +77,7 @@ describe("#threads when Redis", function()
       local worker <close> = native.open(driver, store.url)
       worker:put("key", "entry", 1)
     end
-    redis.eventually(function()
+    eventually(function()
       return store:call("INFO", "clients"):find "connected_clients:1\r"
     end)
   end)

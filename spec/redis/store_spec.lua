@@ -1,4 +1,5 @@
 local driver = require("websearch.redis").driver
+local eventually = require "spec.support.eventually"
 local native = require "native.redis"
 local redis = require "spec.support.redis"
 
@@ -8,11 +9,11 @@ describe("workers on one Redis", function()
   local store, first, second, third
 
   -- A worker's commands run in order, so after any answer all its earlier ones have run.
-  local function settle(worker) assert.equal("no", (worker:get "nothing")) end
+  local function flush(worker) assert.equal("no", (worker:get "nothing")) end
 
   local function take(worker, ...)
-    local verdict, _, slot = worker:acquire(...)
-    return verdict == "yes" and slot
+    local status, _, slot = worker:acquire(...)
+    return status == "yes" and slot
   end
 
   lazy_setup(function() store = redis.start() end)
@@ -34,7 +35,7 @@ describe("workers on one Redis", function()
     assert.equal("no", (third:acquire("key", 2, 0, LONG)))
     assert.truthy(take(third, "other", 2, 0, LONG))
     first:release("key", slot)
-    settle(first)
+    flush(first)
     assert.truthy(take(third, "key", 2, 0, LONG))
     assert.equal("", first:reports())
   end)
@@ -42,13 +43,13 @@ describe("workers on one Redis", function()
   it("get a slot back when its lease ends", function()
     assert.truthy(take(first, "key", 2, 0, LONG))
     assert.truthy(take(first, "key", 2, 0, 0.05))
-    redis.eventually(function() return take(second, "key", 2, 0, LONG) end)
+    eventually(function() return take(second, "key", 2, 0, LONG) end)
     assert.equal("no", (second:acquire("key", 2, 0, LONG)))
   end)
 
   it("hold no slot for a question that they abandoned", function()
     first:acquire("key", 1, 0, LONG, true)
-    settle(first)
+    flush(first)
     assert.truthy(take(second, "key", 1, 0, LONG))
   end)
 
@@ -66,33 +67,33 @@ describe("workers on one Redis", function()
     assert.equal("no", (second:acquire("key", 1, 0, LONG)))
     second:close()
     first:release("key", slot)
-    redis.eventually(function() return take(first, "key", 1, 0, LONG) end)
+    eventually(function() return take(first, "key", 1, 0, LONG) end)
   end)
 
   it("count the pace from when a delayed request really left", function()
     assert.truthy(take(first, "key", 9, 100, LONG))
     first:postpone("key", 200)
     first:postpone("key", 5)
-    settle(first)
+    flush(first)
     assert.near(200, select(2, second:acquire("key", 9, 100, LONG)), 20)
   end)
 
   it("share the longest rest", function()
     first:rest("key", "quota", 300)
     first:rest("key", "rate-limit", 5)
-    settle(first)
-    local verdict, seconds, kind = second:acquire("key", 1, 0, LONG)
-    assert.same({ "resting", "quota" }, { verdict, kind })
+    flush(first)
+    local status, seconds, kind = second:acquire("key", 1, 0, LONG)
+    assert.same({ "resting", "quota" }, { status, kind })
     assert.near(300, seconds, 20)
   end)
 
   it("share entries of any bytes, even those put just before closing", function()
     local bytes = ("a b\0\r\n\255"):rep(500000)
-    settle(first)
+    flush(first)
     first:put("key", bytes, 300)
     first:close()
-    local verdict, seconds, found = second:get "key"
-    assert.equal("yes", verdict)
+    local status, seconds, found = second:get "key"
+    assert.equal("yes", status)
     assert.near(300, seconds, 20)
     assert.is_true(found == bytes)
   end)
@@ -107,7 +108,7 @@ describe("workers on one Redis", function()
     first:acquire("key", 1, 100, LONG)
     first:rest("key", "rate-limit", math.huge)
     first:put("key", "entry", 300)
-    settle(first)
+    flush(first)
     local names = store:call("KEYS", "*")
     assert.equal(6, #names)
     for _, name in ipairs(names) do
@@ -119,6 +120,6 @@ describe("workers on one Redis", function()
   it("set no timer while nothing is asked", function()
     assert.is_true(first:is_idle())
     first:release("key", take(first, "key", 1, 0, LONG))
-    redis.eventually(function() return first:is_idle() end)
+    eventually(function() return first:is_idle() end)
   end)
 end)

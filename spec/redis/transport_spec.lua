@@ -1,6 +1,7 @@
 local certificates = require "spec.support.certificates"
 local child = require "spec.network.child"
 local driver = require("websearch.redis").driver
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local native = require "native.redis"
 local redis = require "spec.support.redis"
@@ -29,8 +30,8 @@ describe("Redis", function()
   end
 
   local function assert_refused(cause, address)
-    local verdict, reports = ask(address)
-    assert.equal("unavailable", verdict)
+    local status, reports = ask(address)
+    assert.equal("unavailable", status)
     assert.matches(cause, reports, 1, true)
   end
 
@@ -61,8 +62,8 @@ describe("Redis", function()
         local worker <close> = open(address)
         for _, size in ipairs { 1, 16384, 32768, 1 << 20, 3000000 } do
           local entry = ("%d,"):format(size):rep(size):sub(1, size)
-          -- A loaded machine may run out of patience, and then tries again.
-          redis.eventually(function()
+          -- On a busy machine a large entry can miss the time limit, so it is tried again.
+          eventually(function()
             worker:put("key", entry, 60)
             return select(3, worker:get "key") == entry
           end)
@@ -117,12 +118,12 @@ describe("Redis", function()
 
   -- The look-up takes a minute, and the child is given less.
   it("holds up neither a question nor closing while its name is looked up", function()
-    local verdict, stderr = child.run(function()
+    local status, stderr = child.run(function()
       local store = require("websearch.redis").driver
       local worker <close> = require("native.redis").open(store, "redis://slow.test")
       return (worker:get "key")
     end)
-    assert.equal("unavailable", verdict)
+    assert.equal("unavailable", status)
     assert.matches("resolving slow.test", stderr)
   end)
 

@@ -1,5 +1,6 @@
 -- Engines whose providers are loopback servers, through the script in providers/plain.lua.
 local clock = require "spec.support.clock"
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local schema = require "websearch.schema"
 local server = require "spec.support.server"
@@ -86,13 +87,13 @@ end
 function Chain:is_quiet()
   local stats = self.engine:stats().providers
   for i, route in ipairs(self.routes) do
-    local name, settled = NAMES[i], 0
-    if route == rig.HANG then settled = self[name]:request_count() end
+    local name, arrived = NAMES[i], 0
+    if route == rig.HANG then arrived = self[name]:request_count() end
     for _, event in ipairs(self.events) do
       local is_reply = event.event == "answered" or event.event == "failed" and event.status
-      if event.provider == name and is_reply then settled = settled + 1 end
+      if event.provider == name and is_reply then arrived = arrived + 1 end
     end
-    if stats[name] and settled < stats[name].requests then return false end
+    if stats[name] and arrived < stats[name].requests then return false end
   end
   return true
 end
@@ -168,12 +169,10 @@ function rig.failure(value, err)
 end
 
 function rig.step_until(engine, condition)
-  local deadline = rig.now() + 30
-  while not condition() do
-    assert(rig.now() < deadline, "it never came about")
+  eventually(function()
+    if condition() then return true end
     engine:step()
-    uv.sleep(1)
-  end
+  end)
 end
 
 function rig.step_for(engine, seconds)

@@ -144,7 +144,7 @@ describe("the state file", function()
   it("is done without while a stopped process has it locked", function()
     assert(search "first")
     local locker <close> = shell.spawn_lua(([[
-      require("native.state").lock(%q)
+      require("native.process").lock(%q)
       io.write("locked\n"):flush()
       io.read()
     ]]):format(path))

@@ -1,5 +1,6 @@
 -- What separate runs of the command share, through the state file or through Redis.
 local Client = require "spec.mcp.client"
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local redis = require "spec.support.redis"
 local rig = require "spec.routing.rig"
@@ -142,7 +143,7 @@ for _, sharing in ipairs { "the state file", "Redis" } do
         mock:route("*", { HANG, ANSWER })
         configure("max_concurrent_requests = 1", "defaults = { timeout_seconds = 600 }")
         local holder <close> = shell.spawn_websearch({ "search", "doomed" }, options)
-        redis.eventually(function() return mock:request_count() == 1 end)
+        eventually(function() return mock:request_count() == 1 end)
         assert.equal(1, shell.websearch({ "search", "early", "--timeout", "0.2" }, options).code)
         assert.equal(1, mock:request_count())
         holder:signal(signal)

@@ -117,11 +117,8 @@ function nginx.start(bodies, options)
     "setpriv", "--pdeathsig", options.reloads and "TERM" or "KILL",
     "nginx", "-p", folder.path, "-c", "nginx.conf", "-e", "stderr",
   }, { env = { PATH = os.getenv "PATH" .. ":/usr/sbin" } })
-  for _ = 1, 2000 do
-    if web:ping() then return web end
-    uv.sleep(5)
-  end
-  error("nginx did not start: " .. web.process:wait(1).stderr)
+  web.process:await_ready(function() return web:ping() end)
+  return web
 end
 
 return nginx

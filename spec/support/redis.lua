@@ -42,11 +42,8 @@ function Server:start()
     "--bind", "127.0.0.1", "--port", tostring(self.port), "--save", "", "--loglevel", "warning",
     table.unpack(self.arguments),
   }
-  for _ = 1, 2000 do
-    if self:call "PING" then return self end
-    socket.sleep(0.005)
-  end
-  error("Redis did not start: " .. self.process:wait(1).stdout)
+  self.process:await_ready(function() return self:call "PING" end)
+  return self
 end
 
 function Server:freeze() self.process:signal "sigstop" end
@@ -58,16 +55,6 @@ function redis.start(...)
   local port = server.free_port()
   local url = "redis://127.0.0.1:" .. port
   return setmetatable({ port = port, url = url, arguments = { ... } }, Server):start()
-end
-
--- Calls `attempt` until it gives a true value, and returns that.
-function redis.eventually(attempt)
-  for _ = 1, 2000 do
-    local outcome = attempt()
-    if outcome then return outcome end
-    socket.sleep(0.01)
-  end
-  error("it did not happen in time", 2)
 end
 
 return redis

@@ -6,6 +6,7 @@
 -- or to a function(request, state) that returns a reply. The function runs in the child, with
 -- copies of its upvalues; `state` is one table for the whole server. server/reply.lua lists the
 -- fields of a reply, and server/request.lua those of a request.
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local shell = require "spec.support.shell"
 local uv = require "luv"
@@ -24,11 +25,16 @@ function Mock:ask(...)
 end
 
 function Mock:route(path, reply) self:ask("route", path, reply) end
+function Mock:release() self:ask "release" end
 function Mock:requests() return self:ask "requests" end
 function Mock:state() return self:ask "state" end
 function Mock:connections() return self:ask("count", "connections") end
 function Mock:max_open() return self:ask("count", "max_open") end
 function Mock:request_count() return self:ask("count", "requests") end
+
+function Mock:await_requests(count)
+  eventually(function() return self:request_count() >= count end)
+end
 
 function Mock:stop()
   if not self.commands or uv.os_getpid() ~= self.owner then return end

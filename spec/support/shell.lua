@@ -2,6 +2,7 @@
 --
 -- Options: `env` (false removes a variable), `stdin` (text), `cwd`, `timeout` (seconds; 60) and
 -- `tty` (a terminal, which joins stderr to stdout and ends lines with CRLF).
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local uv = require "luv"
 
@@ -98,6 +99,17 @@ function Process:read_line(seconds, stream)
   if not ending then return nil end
   source.chunks = { text:sub(ending + 1) }
   return text:sub(1, ending - 1)
+end
+
+-- For a server: waits until `is_ready()`, and raises with its output if it ends first.
+function Process:await_ready(is_ready)
+  eventually(function()
+    uv.run "nowait"
+    return self.code or is_ready()
+  end)
+  if not self.code then return end
+  local result = self:wait()
+  error(("the server did not start:\n%s%s"):format(result.stdout, result.stderr), 2)
 end
 
 -- `name` is such as "sigint".

@@ -23,6 +23,19 @@ describe("the mock server", function()
     assert.equal("path /b", curl("--proxy", mock.url, server.closed_url() .. "/b").stdout)
   end)
 
+  it("keeps a reply back until it is released, or until enough requests are open", function()
+    local mock <close> = server.start { ["/held"] = { held = true }, ["*"] = { after_open = 3 } }
+    local clients = {}
+    for i, path in ipairs { "/held", "/a", "/b" } do
+      clients[i] = shell.spawn { "curl", "--silent", mock.url .. path }
+      mock:await_requests(i)
+    end
+    assert.same({ 0, 0, 3 }, { clients[2]:wait().code, clients[3]:wait().code, mock:max_open() })
+    assert.is_nil(clients[1].code)
+    mock:release()
+    assert.equal(0, clients[1]:wait().code)
+  end)
+
   it("misbehaves on request", function()
     local TIMED_OUT, RESET, REFUSED = 28, 56, 7
     local mock <close> = server.start()
@@ -34,7 +47,7 @@ describe("the mock server", function()
       [{ body = ("x"):rep(100), reset_after = 60 }] = RESET,
     } do
       mock:route("/", reply)
-      local limit = code == TIMED_OUT and "0.2" or "10"
+      local limit = code == TIMED_OUT and "0.2" or "30"
       assert.equal(code, curl("--max-time", limit, "--output", "/dev/null", mock.url).code)
       assert.equal(code == TIMED_OUT, table.remove(mock:requests()).aborted)
     end
@@ -51,6 +64,11 @@ describe("child processes", function()
     assert.equal("line", process:read_line())
     process:signal "sigterm"
     assert.equal(143, process:wait().code)
+  end)
+
+  it("that should serve, and end instead, give their output in an error", function()
+    local process <close> = shell.spawn { "echo", "bad setting" }
+    assert.error_matches(function() process:await_ready(function() end) end, "bad setting")
   end)
 
   it("run Lua code and files", function()

@@ -6,7 +6,7 @@ local wire = require "spec.support.server.wire"
 
 local routes, turns, state, requests = {}, {}, {}, {}
 local counts = { connections = 0, requests = 0, open = 0, max_open = 0 }
-local recording = true
+local recording, held, has_news = true, {}, false
 
 local function choose_reply(request)
   local path = routes[request.path] and request.path or "*"
@@ -34,6 +34,15 @@ function Connection:sleep(seconds)
   uv.update_time()
   self.timer:start(math.ceil(seconds * 1000), 0, function() self:resume() end)
   coroutine.yield()
+end
+
+function Connection:hold()
+  held[#held + 1] = self
+  coroutine.yield()
+end
+
+function Connection:await_open(count)
+  while counts.max_open < count do self:sleep(0.001) end
 end
 
 function Connection:write(bytes)
@@ -88,13 +97,14 @@ function Connection:receive(bytes)
 end
 
 local function accept(listener)
-  counts.connections = counts.connections + 1
+  counts.connections, has_news = counts.connections + 1, true
   local connection = setmetatable({
     socket = uv.new_tcp(), timer = uv.new_timer(), number = counts.connections, input = "",
   }, Connection)
   listener:accept(connection.socket)
   connection.socket:nodelay(true)
   connection.socket:read_start(function(_, bytes)
+    has_news = true
     if bytes then connection:receive(bytes) else connection:close() end
   end)
 end
@@ -109,17 +119,34 @@ function commands.listen(initial_routes, options)
   return listener:getsockname().port
 end
 
+function commands.release()
+  local released = held
+  held = {}
+  for _, connection in ipairs(released) do connection:resume() end
+end
+
 function commands.route(path, reply) routes[path], turns[path] = reply, nil end
 function commands.requests() return requests end
 function commands.state() return state end
 function commands.count(name) return counts[name] end
 function commands.stop() os.exit(0) end
 
-local function obey(command)
-  io.stdout:write(wire.encode(commands[command[1]](command[2], command[3]))):flush()
+local idle = uv.new_idle()
+
+-- Whatever the spec did to its sockets before it asked must show in the answer. So the command
+-- waits for a whole turn of the loop that brings no connection and no bytes.
+local function answer_when_quiet(command)
+  has_news = true
+  idle:start(function()
+    if not has_news then
+      idle:stop()
+      io.stdout:write(wire.encode(commands[command[1]](command[2], command[3]))):flush()
+    end
+    has_news = false
+  end)
 end
 
-local control, settle, pending = uv.new_pipe(), uv.new_timer(), ""
+local control, pending = uv.new_pipe(), ""
 control:open(0)
 control:read_start(function(_, bytes)
   if not bytes then commands.stop() end
@@ -128,9 +155,7 @@ control:read_start(function(_, bytes)
   if not size or #pending < start + size - 1 then return end
   local command = wire.decode(pending:sub(start))
   pending = ""
-  -- Whatever the spec did to its sockets before it asked must show in the answer.
-  uv.update_time()
-  settle:start(2, 0, function() obey(command) end)
+  answer_when_quiet(command)
 end)
 
 -- Another child of the spec may hold our stdin open after the spec has gone.

@@ -4,6 +4,8 @@
 --   json                   a table or text as the body, with its content type
 --   gzip                   compresses the body
 --   delay                  seconds before anything happens
+--   held                   waits for the next `mock:release()`
+--   after_open             waits until so many requests have been open at once
 --   drip                   seconds for each byte of the body
 --   close                  closes the connection afterwards
 --   raw                    these bytes instead of a reply, and then a close
@@ -58,6 +60,8 @@ end
 -- Runs in the connection's coroutine, which is never resumed once the client has left.
 -- Returns "close" or "reset" if the connection is to end.
 return function(connection, request, reply)
+  if reply.held then connection:hold() end
+  if reply.after_open then connection:await_open(reply.after_open) end
   if reply.delay then connection:sleep(reply.delay) end
   if reply.hang then coroutine.yield() end
   if reply.reset then return "reset" end
