@@ -99,8 +99,3 @@ bool ws_redis_address_parse(ws_redis_address *address, const char *text, ws_erro
          ws_error_set(error, WS_ERROR_CONFIG, "redis: a socket's path may have at most %zu bytes",
                       longest);
 }
-
-void ws_redis_address_release(ws_redis_address *address) {
-  ws_arena_release(&address->arena);
-  *address = (ws_redis_address){0};
-}

@@ -16,10 +16,7 @@ typedef struct {
   const char *ca_file, *cert_file, *key_file;
 } ws_redis_address;
 
-/* Its errors never quote `text`, which may hold a password. Release the address either way. */
+/* Its errors never quote `text`, which may hold a password. Release its arena either way. */
 bool ws_redis_address_parse(ws_redis_address *address, const char *text, ws_error *error);
-
-/* Safe on a zeroed address and safe to repeat. */
-void ws_redis_address_release(ws_redis_address *address);
 
 #endif

@@ -1,13 +1,11 @@
 /* Commands to one Redis, answered in order or not at all. It connects when it has something to
  * send, gives up on a slow server, and reports each outage once. While nothing is asked, it does
- * nothing.
- */
+ * nothing. */
 #ifndef WS_REDIS_CLIENT_H
 #define WS_REDIS_CLIENT_H
 
 #include "base/list.h"
 #include "limits/store.h"
-#include "redis/address.h"
 
 typedef struct ws_redis_client ws_redis_client;
 
@@ -33,17 +31,19 @@ typedef struct ws_redis_command {
   unsigned asked_tick;
 } ws_redis_command;
 
-/* Takes over the address when it succeeds. NULL when memory has run out. */
-ws_redis_client *ws_redis_client_new(ws_redis_address address, ws_store_host host);
+/* A command that needs no `answer`. NULL when memory has run out. */
+ws_redis_command *ws_redis_command_new(ws_redis_kind kind);
+
+/* NULL, with `error` set, for a bad URL or when memory has run out. */
+ws_redis_client *ws_redis_client_new(const char *url, ws_store_host host, ws_error *error);
 
 /* Lets what was sent arrive, for a moment at most. No `answer` runs after this. */
 void ws_redis_client_close(ws_redis_client *client);
 
-enum { WS_REDIS_MAX_WORDS = 16 };
-
 /* Takes over `command`, which may be NULL. False when it was dropped, and `answer` will not run. A
- * command may run twice, when the connection is lost before its reply. */
-bool ws_redis_client_send(ws_redis_client *client, ws_redis_command *command, const ws_str *words,
-                          size_t count);
+ * command may run twice, when the connection is lost before its reply. `format` is hiredis's: only
+ * its own spaces separate words, and %b takes bytes and their number. */
+bool ws_redis_client_send(ws_redis_client *client, ws_redis_command *command, const char *format,
+                          ...);
 
 #endif
