@@ -45,7 +45,8 @@ SERVE_LIBS := $(if $(filter Linux,$(SYSTEM)),$(call libs,libmicrohttpd))
 
 MODULE_DIR := $(BUILD)/lib/lua/$(LUA_VERSION)
 SCRIPT_DIR := $(BUILD)/share/lua/$(LUA_VERSION)
-MODULES := websearch/core.so websearch/cli/core.so $(if $(NOTES_LIBS),websearch/notes/core.so) \
+MODULES := websearch/core.so websearch/cli/core.so websearch/cli/process.so \
+  $(if $(NOTES_LIBS),websearch/notes/core.so) \
   $(if $(REDIS_LIBS),websearch/redis.so) $(if $(SERVE_LIBS),websearch/serve/core.so)
 NATIVE := $(patsubst spec/%.c,$(MODULE_DIR)/%.so,$(wildcard spec/native/*.c))
 COMMAND := $(BUILD)/bin/websearch
@@ -84,6 +85,9 @@ $(MODULE_DIR)/websearch/core.so: $(call objects,binding) $(BUILD)/core.a
 	$(call link)
 
 $(MODULE_DIR)/websearch/cli/core.so: $(call objects,terminal) $(BUILD)/core.a
+	$(call link)
+
+$(MODULE_DIR)/websearch/cli/process.so: $(call objects,process) $(BUILD)/core.a
 	$(call link)
 
 $(MODULE_DIR)/websearch/notes/core.so: $(call objects,notes/*) $(BUILD)/core.a

@@ -35,9 +35,15 @@ function definition.has(name)
 end
 
 ---@param name string
+---@return string
+function definition.module_name(name)
+  return "websearch.cli." .. modules[name]
+end
+
+---@param name string
 ---@return websearch.Command
 function definition.module(name)
-  return (require("websearch.cli." .. modules[name]))
+  return (require(definition.module_name(name)))
 end
 
 return definition

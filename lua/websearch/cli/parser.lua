@@ -3,6 +3,7 @@
 local argparse = require "argparse"
 local core = require "websearch.core"
 local definition = require "websearch.cli.definition"
+local process = require "websearch.cli.process"
 local terminal = require "websearch.cli.terminal"
 
 local parser_module = {}
@@ -13,7 +14,7 @@ local PIPED_COLUMNS = 80
 local function printing(get_text)
   return function()
     local ok, err = pcall(terminal.write, get_text(), "\n")
-    os.exit(ok and terminal.OK or terminal.fail(err))
+    process.exit(ok and terminal.OK or terminal.fail(err))
   end
 end
 

@@ -1,0 +1,85 @@
+/* `websearch.cli.process`: how the command's process starts and ends. It links to no library but
+ * libc, so it loads at once. lua/websearch/types/cli_process.lua describes it. */
+#include <curl/curl.h>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <lauxlib.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+#include "base/thread.h"
+
+static int fill_closed_streams(lua_State *L) {
+  int descriptor = 0;
+  do {
+    descriptor = open("/dev/null", O_RDWR);
+  } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+  if (descriptor < 0) return luaL_fileresult(L, false, "/dev/null");
+  return luaL_fileresult(L, close(descriptor) == 0, NULL);
+}
+
+/* The main thread repeats both calls when it needs them. Each has a lock, and does its work once,
+ * so there is nothing to join. A failure is left for the main thread to meet and report. */
+static void *load_core(void *path) {
+  void *core = dlopen(path, RTLD_LAZY);
+  free(path);
+  CURLcode (*start_curl)(long) = NULL;
+  if (core) *(void **)&start_curl = dlsym(core, "curl_global_init");
+  if (start_curl) start_curl(CURL_GLOBAL_DEFAULT);
+  return NULL;
+}
+
+/* Linux may queue a new thread behind its parent, and move it only milliseconds later. The thread
+ * gets all of its cores back at once, so it cannot be stuck on a busy one. */
+static void move_to_another_core(pthread_t thread) {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(sched_getcpu(), &others);
+  pthread_setaffinity_np(thread, sizeof others, &others);
+  pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+  (void)thread;
+#endif
+}
+
+static int load_core_in_background(lua_State *L) {
+  char *path = strdup(luaL_checkstring(L, 1));
+  pthread_t thread;
+  if (path && ws_thread_start(&thread, load_core, path) == 0) {
+    move_to_another_core(thread);
+    pthread_detach(thread);
+  } else {
+    free(path);
+  }
+  return 0;
+}
+
+/* Not `exit`, whose handlers would free OpenSSL while `load_core` may still be starting it. */
+static int exit_now(lua_State *L) {
+  int status = (int)luaL_checkinteger(L, 1);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check();
+#endif
+  _exit(status);
+}
+
+__attribute__((visibility("default"))) int luaopen_websearch_cli_process(lua_State *L);
+
+int luaopen_websearch_cli_process(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"fill_closed_streams", fill_closed_streams},
+      {"load_core_in_background", load_core_in_background},
+      {"exit", exit_now},
+      {NULL, NULL},
+  };
+  luaL_newlib(L, functions);
+  return 1;
+}
