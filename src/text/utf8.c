@@ -49,16 +49,21 @@ void ws_utf8_add(ws_buffer *out, uint32_t character) {
   out->len += size;
 }
 
+static ws_block are_not_ascii(ws_block block) { return block < 0; }
+
 void ws_utf8_add_repaired(ws_buffer *out, ws_str text) {
-  ws_str rest = text;
-  while (rest.len > 0) {
-    size_t good = text.len - rest.len;
-    if (ws_utf8_next_checked(&rest) != WS_UTF8_INVALID) continue;
-    ws_buffer_add(out, (ws_str){text.data, good});
+  size_t written = 0;
+  for (size_t at = 0; (at = ws_block_find(text, at, are_not_ascii)) < text.len;) {
+    size_t start = at;
+    ws_str rest = ws_str_skip(text, start);
+    bool is_valid = ws_utf8_next_checked(&rest) != WS_UTF8_INVALID;
+    at = text.len - rest.len;
+    if (is_valid) continue;
+    ws_buffer_add(out, (ws_str){text.data + written, start - written});
     ws_utf8_add(out, WS_UTF8_REPLACEMENT);
-    text = rest;
+    written = at;
   }
-  ws_buffer_add(out, text);
+  ws_buffer_add(out, ws_str_skip(text, written));
 }
 
 static ws_block are_continuations(ws_block block) { return block < (signed char)0xC0; }
