@@ -59,12 +59,15 @@ describe("websearch batch", function()
   end)
 
   it("streams, and keeps what has finished on Ctrl-C", function()
-    local process <close> = shell.spawn_websearch({ "batch", "--timeout", "60" }, { env = env })
+    local folder <close> = files.temp_dir { c = "providers.searxng.max_concurrent_requests = 2" }
+    local args = { "batch", "--timeout", "60", "-c", folder:file "c" }
+    local process <close> = shell.spawn_websearch(args, { env = env })
     process:write "first\n"
     assert.equal("first=first", summary(assert(process:read_line())))
-    process:write "hang\nbehind\n"
-    assert.is_nil(process:read_line(1))
-    assert.equal(3, mock:request_count())
+    -- The last query gets its turn only when the one before it has finished.
+    process:write "hang\nbehind\nhang\n"
+    mock:await_requests(4)
+    assert.is_nil(process:read_line(0.01))
     process:signal "sigint"
     local result = process:wait()
     assert.same({ 130, "behind=behind" }, { result.code, summary(result.stdout) })

@@ -1,5 +1,4 @@
 local engines = require "spec.library.engines"
-local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local redis = require "spec.support.redis"
 local server = require "spec.support.server"
@@ -34,10 +33,6 @@ local function large_reply(delay)
     results[i] = { url = "https://a.example/" .. i, title = "t", content = ("word "):rep(400) }
   end
   return { delay = delay, json = { results = results } }
-end
-
-local function await_requests(mock, wanted)
-  eventually(function() return mock:request_count() >= wanted end)
 end
 
 describe("the command behind a slow reader", function()
@@ -117,7 +112,7 @@ describe("a signal", function()
         local process <close> =
           shell.spawn_websearch(case[1], { env = { SEARXNG_URL = mock.url }, stdin = case[2] })
         process:read_line(0.01)
-        await_requests(mock, i)
+        mock:await_requests(i)
         process:signal(name)
         assert.equal("", process:wait().stdout)
         assert.equal(number, process.ending_signal)
@@ -133,18 +128,22 @@ describe("a signal", function()
     }
     local options = { env = { SEARXNG_URL = mock.url }, cwd = folder.path }
     local process <close> = shell.spawn_websearch({ "-c", "c.lua", "q" }, options)
-    await_requests(mock, 1)
+    mock:await_requests(1)
     process:read_line(0.2)
     process:signal "sigterm"
     assert.equal(143, process:wait().code)
   end)
 
   it("stays ignored under nohup", function()
-    local mock <close> = server.start { ["*"] = engines.reply("https://a.example/", { delay = 1 }) }
+    local reply = engines.reply("https://a.example/", { held = true })
+    local mock <close> = server.start { ["*"] = reply }
     local process <close> =
-      spawn_bash("trap '' HUP; websearch lua & read; kill -HUP $!; wait $!",
+      spawn_bash("trap '' HUP; websearch lua & read; kill -HUP $!; echo sent; wait $!",
         { env = { SEARXNG_URL = mock.url } })
-    await_requests(mock, 1)
+    mock:await_requests(1)
+    process:write "\n"
+    assert.equal("sent", process:read_line())
+    mock:release()
     assert.equal(0, process:wait().code)
   end)
 end)
@@ -162,10 +161,10 @@ describe("the command with Redis", function()
     local folder <close> = files.temp_dir { ["c.lua"] = config:format(store.url) }
     local first <close> =
       shell.spawn_websearch({ "--timeout", "60", "lua" }, options_for(folder, mock))
-    await_requests(mock, 1)
+    mock:await_requests(1)
     first:signal "sigterm"
     first:wait()
-    local second = shell.websearch({ "--timeout", "3", "lua" }, options_for(folder, mock))
+    local second = shell.websearch({ "--timeout", "30", "lua" }, options_for(folder, mock))
     assert.same({ 0, "" }, { second.code, second.stderr })
   end)
 

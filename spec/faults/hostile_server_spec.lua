@@ -1,3 +1,4 @@
+local clock = require "spec.support.clock"
 local files = require "spec.support.files"
 local nginx = require "spec.support.nginx"
 local rig = require "spec.routing.rig"
@@ -9,7 +10,6 @@ local BODY = '{"results":[{"url":"https://a.example/"}]}'
 local OK = "HTTP/1.1 200 OK\r\n"
 local WHOLE = ("%sContent-Length: %d\r\n\r\n%s"):format(OK, #BODY, BODY)
 local CHUNKED = OK .. "Transfer-Encoding: chunked\r\n\r\n"
-local SHORT = { timeout_seconds = 1 }
 
 local function bomb()
   local folder <close> = files.temp_dir()
@@ -69,17 +69,24 @@ describe("a hostile server", function()
   it("that stalls is left at the deadline, by a search and by a fetch", function()
     local replies = {
       silence = rig.HANG,
-      drip = { json = BODY:rep(100), drip = 0.02 },
+      drip = { json = BODY:rep(1000), drip = 0.02 },
       short = with_length(999),
     }
     local chain <close> = start_chain(replies)
-    local tasks, started = {}, rig.now()
+    local time <close> = clock.stop()
+    local engine, tasks = chain.engine, {}
     for name in pairs(replies) do
-      table.insert(tasks, chain.engine:start(name, SHORT))
-      table.insert(tasks, chain.engine:start_fetch(chain.first.url .. "/?q=" .. name, SHORT))
+      table.insert(tasks, engine:start(name))
+      table.insert(tasks, engine:start_fetch(chain.first.url .. "/?q=" .. name))
     end
-    for _, task in ipairs(tasks) do assert.equal("timeout", rig.failure(task:result()).kind) end
-    assert.near(3, rig.now() - started, 2)
+    rig.step_until_sent(engine, chain.first, #tasks)
+    time:advance(9.5)
+    rig.step_for(engine, 0.05) -- Bytes that come now must not put the deadline off.
+    for _, task in ipairs(tasks) do assert.is_false(task:done()) end
+    time:advance(0.5)
+    for _, task in ipairs(tasks) do
+      assert.equal("timeout", rig.failure(rig.result(engine, task)).kind)
+    end
   end)
 
   it("that resets or closes at any byte never gives an answer", function()
@@ -161,10 +168,13 @@ describe("a hostile HTTP/2 server", function()
 
   it("fails one stream and not its neighbours", function()
     local queries = { "good", "drip", "good", "huge", "good", "drop", "good" }
-    local kinds = {}
-    for i, outcome in ipairs(rig.together(engine, queries, { timeout_seconds = 1.5 })) do
-      kinds[i] = outcome.error and outcome.error.kind or "ok"
+    local tasks, kinds, ended = {}, {}, 0
+    for i, query in ipairs(queries) do
+      tasks[i] = engine:start(query, nil, function(_, err)
+        kinds[i], ended = err and err.kind or "ok", ended + 1
+      end)
     end
+    rig.result_at_deadline(engine, tasks[2], function() return ended == #queries - 1 end)
     assert.same({ "ok", "timeout", "ok", "provider", "ok", "network", "ok" }, kinds)
   end)
 

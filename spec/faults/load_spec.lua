@@ -5,7 +5,7 @@ local server = require "spec.support.server"
 local soak = require "spec.faults.soak"
 
 local BODIES = { ["/search"] = '{"results":[{"url":"https://a.example/"}]}' }
-local PATIENT = { timeout_seconds = 40 }
+local LONG = { timeout_seconds = 120 }
 
 describe("under load", function()
   it("10,000 searches started at once all answer within 1,024 descriptors", function()
@@ -13,9 +13,9 @@ describe("under load", function()
     local url = web.url
     local outcome = child.run(function()
       local engine <close> = rig.engine({ url }, { first = { max_concurrent_requests = 10000 } })
-      local tally = rig.tally(rig.together(engine, rig.queries(10000), PATIENT))
+      local tally = rig.tally(rig.together(engine, rig.queries(10000), LONG))
       return { tally = tally, descriptors = rig.open_descriptors() }
-    end, {}, { descriptors = 1024 })
+    end, {}, { descriptors = 1024, timeout = 150 })
     assert.same({ first = 10000 }, outcome.tally)
     assert.is_true(outcome.descriptors < 100)
   end)

@@ -1,3 +1,4 @@
+local clock = require "spec.support.clock"
 local rig = require "spec.routing.rig"
 local server = require "spec.support.server"
 local site = require "spec.fetch.site"
@@ -54,8 +55,10 @@ describe("include_full_content", function()
   it("leaves a page that stalls or fails in place, with a warning", function()
     local hits = hits_at(web, { "/a", "/hang", "/gone", "/b" })
     local chain <close> = rig.chain({ hits }, site.config())
-    local options = rig.with(FULL, { timeout_seconds = 1.5, trace = true })
-    local response = assert(chain.engine:search("lua", options))
+    local task = chain.engine:start("lua", rig.with(FULL, { trace = true }))
+    local response = assert(rig.result_at_deadline(chain.engine, task, function()
+      return site.pages_ended(chain.engine) == 3
+    end))
     assert.equal(4, #response.results)
     assert.same({ "Text of /a", "Text of /b" }, rig.pluck(response.results, "full_content"))
     assert.matches("^no full content for result 2: timed out", response.warnings[1])
@@ -66,8 +69,11 @@ describe("include_full_content", function()
 
   it("keeps time for the pages when one provider of a merge hangs", function()
     local chain <close> = rig.chain({ hits_at(web, { "/a" }), rig.HANG }, site.config())
-    local options = rig.with(FULL, { providers = { "first", "second" }, timeout_seconds = 2 })
-    assert.equal("Text of /a", assert(chain.engine:search("lua", options)).results[1].full_content)
+    local time <close> = clock.stop()
+    local task = chain.engine:start("lua", rig.with(FULL, { providers = { "first", "second" } }))
+    rig.step_until(chain.engine, function() return chain.events[1] end)
+    time:advance(9)
+    assert.equal("Text of /a", assert(rig.result(chain.engine, task)).results[1].full_content)
   end)
 
   it("is under the address rule", function()

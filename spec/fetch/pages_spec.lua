@@ -1,3 +1,4 @@
+local clock = require "spec.support.clock"
 local rig = require "spec.routing.rig"
 local server = require "spec.support.server"
 local site = require "spec.fetch.site"
@@ -67,7 +68,7 @@ describe("fetch", function()
     assert.equal("The article", page.markdown)
   end)
 
-  it("heeds the charset of the header", function()
+  it("follows the charset of the header", function()
     local headers = { ["Content-Type"] = "text/plain; charset=windows-1252" }
     assert.equal("café €", assert(fetch { body = "caf\xE9 \x80", headers = headers }).markdown)
   end)
@@ -176,7 +177,11 @@ describe("a fetch provider", function()
     local web <close> = server.start { ["*"] = site.html "From the page" }
     local chain <close> = rig.chain({ { rig.BROKEN, rig.HANG } }, CONFIG)
     assert.equal("first:provider reader:ok", rig.trail(assert(chain.engine:fetch(web.url))))
-    local page = assert(chain.engine:fetch(web.url, { timeout_seconds = 2 }))
+    local time <close> = clock.stop()
+    local task = chain.engine:start_fetch(web.url)
+    rig.step_until_sent(chain.engine, chain.first, 2)
+    time:advance(5)
+    local page = assert(rig.result(chain.engine, task))
     assert.equal("first:cancelled reader:ok", rig.trail(page))
     assert.no.matches("secret", rig.all_text(web:requests()))
   end)

@@ -106,7 +106,10 @@ describe("passages", function()
 
     it("are found though another page stalls until the deadline", function()
       local chain <close> = rig.chain({ hits("/hang", "/short") }, site.config())
-      local response = chain.engine:search("glaze", { excerpt_chars = 200, timeout_seconds = 1 })
+      local task = chain.engine:start("glaze", { excerpt_chars = 200 })
+      local response = assert(rig.result_at_deadline(chain.engine, task, function()
+        return site.pages_ended(chain.engine) == 1
+      end))
       assert.same({ "Hello there" }, response.results[2].excerpts)
     end)
 

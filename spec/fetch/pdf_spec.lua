@@ -1,3 +1,4 @@
+local clock = require "spec.support.clock"
 local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local pdf = require "spec.fetch.pdf"
@@ -7,7 +8,7 @@ local shell = require "spec.support.shell"
 local site = require "spec.fetch.site"
 local uv = require "luv"
 
-local PATIENT = { timeout_seconds = 60 }
+local LONG = { timeout_seconds = 60 }
 local FULL = "The kiln is loaded in the morning, and it is fired until the"
 
 describe("a PDF", function()
@@ -24,7 +25,7 @@ describe("a PDF", function()
 
   local function fetch(body, options, fragment)
     web:route("/file", { body = body, headers = { ["Content-Type"] = "application/octet-stream" } })
-    return engine:fetch(web.url .. "/file" .. (fragment or ""), rig.with(PATIENT, options))
+    return engine:fetch(web.url .. "/file" .. (fragment or ""), rig.with(LONG, options))
   end
 
   local function text_of(lines)
@@ -126,10 +127,10 @@ describe("a PDF", function()
       uv.os_setenv("PATH", folder.path .. ":" .. path)
     end
 
-    local function start_hanging(options)
-      install "echo $$ > id.new; mv id.new id; exec sleep 60"
+    local function start_hanging()
+      install "echo $$ > id.new; mv id.new id; exec sleep 600"
       web:route("/file", { body = "%PDF-" })
-      local task = assert(engine:start_fetch(web.url .. "/file", options))
+      local task = assert(engine:start_fetch(web.url .. "/file", LONG))
       rig.step_until(engine, function() return files.exists(folder:file "id") end)
       return task, folder:read("id"):match "%d+"
     end
@@ -164,29 +165,31 @@ describe("a PDF", function()
     end)
 
     it("kills it at the deadline", function()
-      local task, id = start_hanging { timeout_seconds = 1 }
-      assert.equal("timeout", rig.failure(task:result()).kind)
+      local task, id = start_hanging()
+      local time <close> = clock.stop()
+      time:advance(LONG.timeout_seconds)
+      assert.equal("timeout", rig.failure(rig.result(engine, task)).kind)
       assert_gone(id)
     end)
 
     it("kills it at a cancel", function()
-      local task, id = start_hanging(PATIENT)
+      local task, id = start_hanging()
       task:cancel()
       assert_gone(id)
     end)
 
     it("kills it when the engine closes", function()
-      local _, id = start_hanging(PATIENT)
+      local _, id = start_hanging()
       engine:close()
       assert_gone(id)
     end)
 
     it("holds up no other page", function()
       local other <close> = site.engine { allow_private = { "127.0.0.1", "localhost" } }
-      install "echo >> started; exec sleep 60"
+      install "echo >> started; exec sleep 600"
       web:route("/file", { body = "%PDF-" })
       web:route("/page", site.html "Text")
-      for _ = 1, 4 do assert(other:start_fetch(web.url .. "/file", PATIENT)) end
+      for _ = 1, 4 do assert(other:start_fetch(web.url .. "/file", LONG)) end
       rig.step_until(other, function()
         return files.exists(folder:file "started") and #folder:read "started" >= 2
       end)

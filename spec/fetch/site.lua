@@ -23,4 +23,10 @@ function site.engine(fetch, config)
   return assert(require("websearch").new(site.config(fetch, config)))
 end
 
+-- How many pages the engine has read, or failed to read.
+function site.pages_ended(engine)
+  local reader = engine:stats().providers.reader
+  return reader and reader.answered + reader.failed or 0
+end
+
 return site

@@ -10,7 +10,7 @@ local ROUTES = {
   ["/small"] = site.html "Small",
   ["/large"] = site.html(("<p>Some <b>bold</b> words and <a href=x>a link</a>.</p>"):rep(30000)),
 }
-local PATIENT = { timeout_seconds = 120 }
+local LONG = { timeout_seconds = 120 }
 
 -- The text of one file in /proc for each thread of this process, by the thread's id.
 local function of_each_thread(name)
@@ -38,7 +38,7 @@ describe("converting a page #threads", function()
   -- Steps until a worker is well into a large page.
   local function start_large(count)
     local tasks, _, before = {}, processor_times(old_threads)
-    for i = 1, count do tasks[i] = assert(engine:start_fetch(mock.url .. "/large", PATIENT)) end
+    for i = 1, count do tasks[i] = assert(engine:start_fetch(mock.url .. "/large", LONG)) end
     local function has_begun() return select(2, processor_times(old_threads)) > before + 2e6 end
     rig.step_until(engine, has_begun)
     return tasks
@@ -61,7 +61,7 @@ describe("converting a page #threads", function()
     engine:step()
     assert.same({}, new_threads())
     local before = processor_times(old_threads)
-    assert.matches("bold", assert(engine:fetch(mock.url .. "/large", PATIENT)).markdown)
+    assert.matches("bold", assert(engine:fetch(mock.url .. "/large", LONG)).markdown)
     local main, workers = processor_times(old_threads)
     assert.is_true(main - before < workers)
     -- All that can be blocked: not SIGKILL or SIGSTOP.
@@ -74,7 +74,7 @@ describe("converting a page #threads", function()
       local page, err = task:result()
       assert.is_true(page ~= nil or err.kind == "cancelled")
     end
-    assert.equal("Small", assert(engine:fetch(mock.url .. "/small", PATIENT)).markdown)
+    assert.equal("Small", assert(engine:fetch(mock.url .. "/small", LONG)).markdown)
     assert.equal(0, engine:stats().open_requests)
   end)
 
@@ -94,14 +94,14 @@ describe("converting a page #threads", function()
 
   it("goes on in the parent after a fork, while the child converts its own", function()
     local result = shell.lua(([[
-      local process, url, patient = require "native.process", %q, { timeout_seconds = 120 }
+      local process, url, long = require "native.process", %q, { timeout_seconds = 120 }
       local engine = require("websearch").new { fetch = { allow_private = { "127.0.0.1" } } }
       assert(engine:fetch(url .. "/small"))
-      local large = engine:start_fetch(url .. "/large", patient)
+      local large = engine:start_fetch(url .. "/large", long)
       assert(engine:fetch(url .. "/small"))
       local child = process.fork()
       if child == 0 then
-        print(assert(engine:fetch(url .. "/small", patient)).markdown)
+        print(assert(engine:fetch(url .. "/small", long)).markdown)
         engine:close()
         process.leave(0)
       end

@@ -17,7 +17,7 @@ describe("a host's event loop", function()
   for _, name in ipairs { "copas", "coroutines", "cqueues", "luv" } do
     it("runs the example for " .. name, function()
       local mock <close> =
-        server.start { ["*"] = engines.reply("https://a.example/", { delay = 0.2 }) }
+        server.start { ["*"] = engines.reply("https://a.example/", { after_open = 2 }) }
       local output = run(("%s/docs/examples/%s.lua"):format(files.root, name), mock)
       assert.matches("lua coroutines\thttps://a.example/\n", output, 1, true)
       assert.matches("lua metatables\thttps://a.example/\n", output, 1, true)
@@ -53,41 +53,40 @@ describe("a host's event loop", function()
         return { delay = number % 10 * 0.02, json = { results = {} } }
       end,
     }
-    -- A lost wake-up would sleep until the hanging search's deadline, a minute away.
+    -- A lost wake-up would sleep until the hanging search's deadline, which is past the
+    -- time that the process is given.
     local output = run([[
       local cqueues = require "cqueues"
       local engine <close> = assert(require("websearch").new {
         wait = cqueues.poll,
         max_concurrent_requests = 101,
-        defaults = { timeout_seconds = 60 },
+        defaults = { timeout_seconds = 120 },
         providers = { searxng = { max_concurrent_requests = 101 } },
       })
-      local loop, latest, count = cqueues.new(), 0, 0
+      local loop, count = cqueues.new(), 0
       assert(engine:start "0")
       for number = 1, 100 do
         loop:wrap(function()
-          local ended
-          local task =
-            engine:start(tostring(number), nil, function() ended = cqueues.monotime() end)
-          assert(task:result())
-          latest, count = math.max(latest, cqueues.monotime() - ended), count + 1
+          assert(engine:search(tostring(number)))
+          count = count + 1
         end)
       end
       assert(loop:loop())
-      print(count, latest < 2)
+      print(count)
     ]], mock)
-    assert.equal("100\ttrue\n", output)
+    assert.equal("100\n", output)
   end)
 
   it("wakes its waiters when the engine is closed under them", function()
     local mock <close> = server.start { ["*"] = { hang = true } }
-    assert.equal("cancelled\ncancelled\ntrue\n", run([[
+    -- Their own deadline is past the time that the process is given.
+    assert.equal("cancelled\ncancelled\n", run([[
       local cqueues = require "cqueues"
       local engine = assert(require("websearch").new { wait = cqueues.poll })
-      local loop, started = cqueues.new(), cqueues.monotime()
+      local loop = cqueues.new()
       for _ = 1, 2 do
         loop:wrap(function()
-          print(select(2, engine:search("a", { timeout_seconds = 30 })).kind)
+          print(select(2, engine:search("a", { timeout_seconds = 120 })).kind)
         end)
       end
       loop:wrap(function()
@@ -95,7 +94,6 @@ describe("a host's event loop", function()
         engine:close()
       end)
       assert(loop:loop())
-      print(cqueues.monotime() - started < 15)
     ]], mock))
   end)
 

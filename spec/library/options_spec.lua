@@ -1,9 +1,11 @@
+local clock = require "spec.support.clock"
 local engines = require "spec.library.engines"
 local websearch = require "websearch"
 
 local NOTHING = { results = {} }
 
 local function asked(options, config)
+  local _ <close> = clock.stop()
   local supports = { "language", "region", "date_range", "safe_search", "news" }
   local response, search = engines.answered_with(NOTHING, options, { supports = supports }, config)
   assert(response, search)
@@ -21,14 +23,14 @@ describe("options", function()
   it("have defaults", function()
     local search = asked()
     assert.same({ 5, "moderate" }, { search.max_results, search.safe_search })
-    assert.is_true(search.timeout_seconds > 5 and search.timeout_seconds <= 10)
+    assert.equal(10, search.timeout_seconds)
   end)
 
   it("clamp max_results and timeout_seconds", function()
     assert.equal(1, asked({ max_results = 0 }).max_results)
     assert.equal(50, asked({ max_results = 1000 }).max_results)
     assert.equal("integer", math.type(asked({ max_results = 5.0 }).max_results))
-    assert.is_true(asked({ timeout_seconds = 0 }).timeout_seconds > 0.1)
+    assert.equal(1, asked({ timeout_seconds = 0 }).timeout_seconds)
   end)
 
   it("are taken as people type them", function()

@@ -9,7 +9,7 @@ local ONE_HIT = engines.reply "https://a.example/"
 local function start_hanging(engine, mock, callback)
   local before = mock:request_count()
   local task = assert(engine:start("lua", nil, callback))
-  rig.step_until(engine, function() return mock:request_count() > before end)
+  rig.step_until_sent(engine, mock, before + 1)
   return task
 end
 
@@ -210,13 +210,15 @@ describe("an in-process provider", function()
   end)
 
   it("is closed at the deadline", function()
-    local was_closed
+    local has_begun, was_closed
     local engine <close> = engine_with(function()
       local _ <close> = setmetatable({}, { __close = function() was_closed = true end })
+      has_begun = true
       coroutine.yield(60)
     end)
-    assert.equal("timeout", select(2, engine:search("lua", { timeout_seconds = 1 })).kind)
-    assert.is_true(was_closed)
+    local task = engine:start "lua"
+    local _, err = rig.result_at_deadline(engine, task, function() return has_begun end)
+    assert.same({ "timeout", true }, { err.kind, was_closed })
   end)
 
   it("may search through its own engine", function()

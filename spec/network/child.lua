@@ -13,16 +13,17 @@ io.write(wire.encode(body()))
 ]]
 
 -- Gives what the function returned, and the process's stderr. The function gets copies of its
--- upvalues. `options.descriptors` limits the open files.
+-- upvalues. `options.descriptors` limits the open files, and `options.timeout` the seconds.
 function child.run(body, env, options)
+  options = options or {}
   local folder <close> = files.temp_dir { body = wire.encode(body) }
   local resolver = shell.c_modules .. "/native/resolver.so"
-  local limit = options and options.descriptors and "--nofile=" .. options.descriptors
+  local limit = options.descriptors and "--nofile=" .. options.descriptors
   local result = shell.run({
     "prlimit", limit or "--core=0",
     "env", ("LD_PRELOAD=%s %s"):format(os.getenv "SPEC_PRELOAD" or "", resolver),
     shell.interpreter, "-e", MAIN:format(folder:file "body"),
-  }, shell.with_library({ env = env }, { timeout = 45 }))
+  }, shell.with_library({ env = env }, { timeout = options.timeout or 45 }))
   assert(result.code == 0, result.stderr)
   return wire.decode(result.stdout:match "\n(.*)"), result.stderr
 end

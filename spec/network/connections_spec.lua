@@ -43,7 +43,9 @@ describe("connections", function()
     local engine <close> = engine_for(web)
     assert(engine:search "one")
     web.process:signal "sigstop"
-    assert.equal("timeout", rig.failure(engine:search("two", { timeout_seconds = 1.2 })).kind)
+    local function is_sent() return engine:stats().open_requests == 1 end
+    local _, err = rig.result_at_deadline(engine, engine:start "two", is_sent)
+    assert.equal("timeout", err.kind)
     web.process:signal "sigcont"
     assert(engine:search "three")
     assert.equal(2, web:connections())

@@ -91,10 +91,10 @@ for protocol, options in pairs(PROTOCOLS) do
             return is_done()
           end)
         end
-        -- A connection that dies while it is new is not covered, so each one settles first.
+        -- A connection that dies while it is new is not covered, so each is used a while first.
         for _ = 1, 3 do
-          local settled = ended + 48
-          load_until(function() return ended >= settled end)
+          local enough = ended + 48
+          load_until(function() return ended >= enough end)
           local before = web:connections()
           web.process:signal "sighup"
           load_until(function() return web:connections() > before end)

@@ -29,10 +29,10 @@ describe("engines that share a Redis", function()
         engine:start("query " .. i, {}, function() left = left - 1 end)
       end
     end
-    while left > 0 do
+    eventually(function()
       for _, engine in ipairs(engines) do engine:step() end
-      socket.sleep(0.001)
-    end
+      return left == 0
+    end)
     assert.equal(count * #engines, mock:request_count())
   end
 
@@ -48,7 +48,7 @@ describe("engines that share a Redis", function()
   end)
 
   it("keep to one concurrency limit, from their first search", function()
-    mock:route("*", { json = ANSWER.json, delay = 0.03 })
+    mock:route("*", { json = ANSWER.json, after_open = 2, delay = 0.03 })
     local first <close> = new_engine { max_concurrent_requests = 2 }
     local second <close> = new_engine { max_concurrent_requests = 2 }
     search_together(5, first, second)
@@ -114,7 +114,7 @@ describe("engines that share a Redis", function()
         providers = { brave = { base_url = %q, api_key = "secret-key" } },
       }:search("doomed", { timeout_seconds = 1 })
     ]]):format(store.url, mock.url))
-    eventually(function() return mock:request_count() == 1 end)
+    mock:await_requests(1)
     worker:stop()
     local engine <close> = new_engine { max_concurrent_requests = 1 }
     assert.truthy(engine:search "next")

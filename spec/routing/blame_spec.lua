@@ -2,18 +2,16 @@ local clock = require "spec.support.clock"
 local files = require "spec.support.files"
 local nginx = require "spec.support.nginx"
 local rig = require "spec.routing.rig"
-local uv = require "luv"
 
 local SHORT = { timeout_seconds = 1 }
 
 local function healthy(engine, name) return engine:stats().providers[name].healthy end
 
 describe("a host that steps too late", function()
-  local function miss_deadline(chain, is_ready)
+  local function miss_deadline(chain, before_it)
     local tasks = {}
     for i, query in ipairs(rig.queries(4)) do tasks[i] = chain.engine:start(query, SHORT) end
-    while not is_ready() do chain.engine:step() end
-    uv.sleep(300) -- for the replies
+    if before_it then before_it() end
     chain.clock:advance(1.2)
     for _, task in ipairs(tasks) do
       assert.equal("first:timeout", rig.trail(rig.failure(task:result())))
@@ -23,25 +21,31 @@ describe("a host that steps too late", function()
   end
 
   it("for replies that came in time gets timeouts that blame nobody", function()
-    local chain <close> = rig.timed_chain { rig.slow(0.2), rig.ANSWER }
-    miss_deadline(chain, function() return chain.first:request_count() == 4 end)
+    local chain <close> = rig.timed_chain { rig.HELD, rig.ANSWER }
+    miss_deadline(chain, function()
+      rig.step_until_sent(chain.engine, chain.first, 4)
+      chain.first:release()
+    end)
   end)
 
   it("sends nothing after the deadline", function()
     local chain <close> = rig.timed_chain { rig.ANSWER, rig.ANSWER }
-    miss_deadline(chain, function() return true end)
+    miss_deadline(chain)
     assert.equal(0, chain.first:request_count())
   end)
 
   it("sends nothing on a connection that became ready meanwhile", function()
     local web <close> = nginx.start({ ["/search"] = "{}" }, { tls = true })
     local engine <close> = rig.engine({ web.url }, { first = { ca_file = web.ca_file } })
+    local time <close> = clock.stop()
     web.process:signal "sigstop"
     local task = engine:start("lua", SHORT)
     rig.step_for(engine, 0.1)
     web.process:signal "sigcont"
-    uv.sleep(1200)
-    assert.equal("timeout", rig.failure(task:result()).kind)
+    -- The first ping may be answered before the handshake, but not the second.
+    assert(web:ping() and web:ping())
+    time:advance(1.2)
+    assert.equal("timeout", rig.failure(rig.result(engine, task)).kind)
     assert.same({}, web:requests())
   end)
 end)
@@ -61,9 +65,23 @@ describe("more searches than fit in their deadline", function()
 end)
 
 describe("a primary that never answers", function()
+  local time
+
+  before_each(function() time = clock.stop() end)
+  after_each(function() local _ <close> = time end)
+
+  -- Once `is_asked()`, 20 ms pass, which is the hedge_ms of these specs.
+  local function hedged(engine, is_asked, query, options)
+    local task = assert(engine:start(query or "lua", options))
+    rig.step_until(engine, is_asked)
+    time:advance(0.02)
+    return assert(rig.result(engine, task))
+  end
+
   local function demote(chain)
-    for _ = 1, 3 do
-      assert.equal("first:cancelled second:ok", rig.trail(assert(chain.engine:search "lua")))
+    for count = 1, 3 do
+      local function is_asked() return chain.first:request_count() == count end
+      assert.equal("first:cancelled second:ok", rig.trail(hedged(chain.engine, is_asked)))
     end
   end
 
@@ -81,8 +99,15 @@ describe("a primary that never answers", function()
   end)
 
   it("is told apart from a fallback that joined late and lost", function()
-    local chain <close> = rig.chain({ rig.slow(0.05), rig.HANG }, { hedge_ms = 0 })
-    for _ = 1, 4 do assert.equal("first", assert(chain.engine:search "lua").provider) end
+    local chain <close> = rig.chain({ rig.HELD, rig.HANG }, { hedge_ms = 20 })
+    for count = 1, 4 do
+      local task = chain.engine:start "lua"
+      rig.step_until_sent(chain.engine, chain.first, count)
+      time:advance(0.02)
+      rig.step_until_sent(chain.engine, chain.second, count)
+      chain.first:release()
+      assert.equal("first:ok second:cancelled", rig.trail(assert(rig.result(chain.engine, task))))
+    end
     assert.same({ true, true }, { healthy(chain.engine, "first"), healthy(chain.engine, "second") })
   end)
 
@@ -93,15 +118,15 @@ describe("a primary that never answers", function()
     })
     demote(chain)
     demote(stuck)
-    local time <close> = clock.stop()
     time:advance(10)
-    chain.first:route("*", rig.slow(0.3))
+    chain.first:route("*", rig.HELD)
     for _ = 1, 2 do
       assert.equal("second:ok", rig.trail(assert(stuck.engine:search "lua")))
       assert.equal("second:ok", rig.trail(assert(chain.engine:search("lua", SHORT))))
     end
-    rig.step_until(chain.engine, function() return chain.first:request_count() == 4 end)
+    rig.step_until_sent(chain.engine, chain.first, 4)
     time:advance(1.2)
+    chain.first:release()
     rig.step_until(chain.engine, function() return healthy(chain.engine, "first") end)
     assert.equal(4, chain.first:request_count())
 
@@ -110,7 +135,7 @@ describe("a primary that never answers", function()
     stuck.second:route("*", { rig.HANG, rig.ANSWER })
     local asked = stuck.second:request_count()
     local _ <close> = stuck.engine:start("lua", { provider = "second" })
-    rig.step_until(stuck.engine, function() return stuck.second:request_count() > asked end)
+    rig.step_until_sent(stuck.engine, stuck.second, asked + 1)
     assert.equal("second:ok", rig.trail(assert(stuck.engine:search("lua", SHORT))))
   end)
 
@@ -119,10 +144,9 @@ describe("a primary that never answers", function()
       hedge_ms = 20, first = { type = "brave", api_key = "key", requests_per_second = math.huge },
     })
     demote(chain)
-    local time <close> = clock.stop()
     time:advance(10)
     assert(chain.engine:search("other", { page = 4 }))
-    rig.step_until(chain.engine, function() return chain.first:request_count() == 4 end)
+    rig.step_until_sent(chain.engine, chain.first, 4)
     assert.is_nil(chain.first:requests()[4].params.offset)
     chain.first:route("*", { json = { type = "search" } })
     local task = chain.engine:start("lua", { provider = "first" })
@@ -131,8 +155,12 @@ describe("a primary that never answers", function()
   end)
 
   it("is told apart from one that lost while it read its way to a later page", function()
+    local stalled = 0
     local function first(search)
-      if search.token then coroutine.yield(60) end
+      if search.token then
+        stalled = stalled + 1
+        coroutine.yield(60)
+      end
       return rig.with(rig.ANSWER.json, { more = "token" })
     end
     local engine <close> = assert(require("websearch").new {
@@ -142,15 +170,17 @@ describe("a primary that never answers", function()
         second = { search = function() return rig.ANSWER.json end },
       },
     })
-    for _, query in ipairs(rig.queries(3)) do
-      assert.equal("second", assert(engine:search(query, { page = 2 })).provider)
+    for count, query in ipairs(rig.queries(3)) do
+      local function is_asked() return stalled == count end
+      assert.equal("second", hedged(engine, is_asked, query, { page = 2 }).provider)
     end
     assert.is_true(healthy(engine, "first"))
   end)
 
   it("may be an in-process one, whose probe gives a trace after its search has ended", function()
-    local is_silent = true
+    local is_silent, asked = true, 0
     local function first()
+      asked = asked + 1
       while is_silent do coroutine.yield(60) end
       return { results = {}, trace = { { name = "own" } } }
     end
@@ -159,8 +189,7 @@ describe("a primary that never answers", function()
       provider = "first", fallback_providers = { "second" }, hedge_ms = 20,
       providers = { first = { search = first }, second = { search = second } },
     })
-    demote { engine = engine }
-    local time <close> = clock.stop()
+    demote { engine = engine, first = { request_count = function() return asked end } }
     time:advance(10)
     is_silent = false
     assert.equal("second:ok", rig.trail(assert(engine:search("lua", { trace = true }))))
@@ -170,25 +199,46 @@ end)
 
 describe("a script that keeps running out of time", function()
   local LOOP = "function() while true do end end"
+
+  -- The milliseconds that each run of a hook was allowed, longest first.
+  local function allowances(tasks)
+    local found = {}
+    for _, task in ipairs(tasks) do
+      local milliseconds = rig.failure(task:result()).message:match "may run for (%d+) ms"
+      found[#found + 1] = tonumber(milliseconds)
+    end
+    table.sort(found, function(a, b) return a > b end)
+    return found
+  end
   for hook, script in pairs {
     request = ("return { request = %s, response = function() end }"):format(LOOP),
     response = ("return { request = function() return {} end, response = %s }"):format(LOOP),
   } do
     it(("in its %s hook is rested, and others answer"):format(hook), function()
       local folder <close> = files.temp_dir { ["loop.lua"] = script }
-      local chain <close> = rig.chain({ rig.ANSWER, rig.slow(0.2) }, {
+      local chain <close> = rig.chain({ rig.ANSWER, rig.ANSWER }, {
         provider_path = { folder.path, rig.provider_path[1] }, first = { type = "loop" },
+        defaults = { timeout_seconds = 120 },
       })
       local engine, tasks = chain.engine, {}
       for i = 1, 40 do tasks[i] = engine:start("lua", { provider = "first" }) end
-      local good = engine:start("lua", { provider = "second", timeout_seconds = 2 })
-      local started, wall_started = os.clock(), rig.now()
+      local good = engine:start("lua", { provider = "second" })
       assert.matches("resting .* kept running out of time", rig.failure(tasks[40]:result()).message)
-      -- A busy machine can stretch the hooks' processor time past any deadline.
-      if rig.now() - wall_started < 1 then assert(good:result()) end
-      assert.is_true(os.clock() - started < 0.45)
+      assert(good:result())
+      assert.same({ 500, 50, 50 }, allowances(tasks))
       assert.is_true(engine:stats().providers.first.resting_seconds > 0)
       assert.is_true(chain.first:request_count() < 10)
     end)
   end
+
+  it("gets less time beside a search that has little", function()
+    local script = ("return { request = %s, response = function() end }"):format(LOOP)
+    local folder <close> = files.temp_dir { ["loop.lua"] = script }
+    local chain <close> = rig.chain({ rig.ANSWER, rig.HANG }, {
+      provider_path = { folder.path, rig.provider_path[1] }, first = { type = "loop" },
+    })
+    local task = chain.engine:start("lua", { provider = "first", timeout_seconds = 120 })
+    chain.engine:start("lua", { provider = "second", timeout_seconds = 2 })
+    assert.same({ 150 }, allowances { task })
+  end)
 end)

@@ -3,10 +3,6 @@ local rig = require "spec.routing.rig"
 
 local CACHED = { cache = {} }
 
-local function sent(chain, count)
-  rig.step_until(chain.engine, function() return chain.first:request_count() >= count end)
-end
-
 describe("the cache", function()
   it("is off unless set", function()
     local chain <close> = rig.chain { rig.ANSWER }
@@ -112,13 +108,13 @@ end)
 
 describe("identical searches in flight", function()
   it("share one request", function()
-    local chain <close> = rig.chain({ rig.slow(0.1) }, CACHED)
+    local chain <close> = rig.chain({ rig.ANSWER }, CACHED)
     assert.same({ first = 3 }, rig.tally(rig.together(chain.engine, { "lua", "lua", "lua" })))
     assert.same({ 1, 2 }, { chain.first:request_count(), chain.engine:stats().joined })
   end)
 
   it("share a failure", function()
-    local chain <close> = rig.chain({ rig.slow(0.1, { status = 401 }), rig.BROKEN }, CACHED)
+    local chain <close> = rig.chain({ { status = 401 }, rig.BROKEN }, CACHED)
     for _, outcome in ipairs(rig.together(chain.engine, { "lua", "lua" })) do
       assert.equal("first:auth second:provider", rig.trail(outcome.error))
     end
@@ -130,7 +126,7 @@ describe("identical searches in flight", function()
     local tasks = {}
     for i = 1, 5 do tasks[i] = chain.engine:start "lua" end
     for i = 1, 2 do
-      sent(chain, i)
+      rig.step_until_sent(chain.engine, chain.first, i)
       tasks[i]:cancel()
     end
     tasks[4]:cancel()
@@ -140,25 +136,28 @@ describe("identical searches in flight", function()
   end)
 
   it("do not share a timeout with one that has more time, whatever failed first", function()
-    local chain <close> = rig.chain({ rig.BROKEN, { rig.HANG, rig.ANSWER } }, CACHED)
-    local hasty = chain.engine:start("lua", { timeout_seconds = 1 })
-    assert.equal("second", assert(chain.engine:search "lua").provider)
-    assert.equal("first:provider second:timeout", rig.trail(rig.failure(hasty:result())))
+    local chain <close> = rig.timed_chain({ rig.BROKEN, { rig.HANG, rig.ANSWER } }, CACHED)
+    local short = chain.engine:start("lua", { timeout_seconds = 1 })
+    local long = chain.engine:start "lua"
+    rig.step_until_sent(chain.engine, chain.second, 1)
+    chain.clock:advance(1)
+    assert.equal("second", assert(rig.result(chain.engine, long)).provider)
+    assert.equal("first:provider second:timeout", rig.trail(rig.failure(short:result())))
   end)
 
   it("do not wait for one that has more time", function()
     local chain <close> = rig.chain({ { rig.HANG, rig.ANSWER } }, CACHED)
     chain.engine:start("lua", { timeout_seconds = 60 })
-    sent(chain, 1)
+    rig.step_until_sent(chain.engine, chain.first, 1)
     assert(chain.engine:search "lua")
   end)
 
   it("do not wait in a batch for one that has more time", function()
     local chain <close> = rig.chain({ { rig.HANG, rig.ANSWER } }, CACHED)
-    local patient = chain.engine:start("lua", { timeout_seconds = 20 })
-    sent(chain, 1)
-    assert(chain.engine:search_many({ "lua" }, { timeout_seconds = 5 })[1].response)
-    assert.is_false(patient:done())
+    local long = chain.engine:start("lua", { timeout_seconds = 60 })
+    rig.step_until_sent(chain.engine, chain.first, 1)
+    assert(chain.engine:search_many({ "lua" })[1].response)
+    assert.is_false(long:done())
   end)
 
   it("time out together in a batch, not one after another", function()

@@ -51,8 +51,13 @@ describe("hedging", function()
 
   it("lets the slow one win after all", function()
     for _, fallback in ipairs { rig.HANG, rig.BROKEN } do
-      local chain <close> = rig.chain({ rig.slow(0.1), fallback }, { hedge_ms = 0 })
-      local response = assert(chain.engine:search "lua")
+      local chain <close> = rig.chain({ rig.HELD, fallback }, { hedge_ms = 0 })
+      local task = chain.engine:start "lua"
+      rig.step_until_sent(chain.engine, chain.first, 1)
+      rig.step_until_sent(chain.engine, chain.second, 1)
+      rig.step_until(chain.engine, function() return fallback == rig.HANG or chain.events[1] end)
+      chain.first:release()
+      local response = assert(task:result())
       assert.same({ "first", 2 }, { response.provider, #response.attempts })
     end
   end)

@@ -16,7 +16,7 @@ describe("concurrency", function()
   it("is five for a provider by default", function()
     local chain <close> = rig.chain { rig.HANG }
     for _, query in ipairs(rig.queries(12)) do chain.engine:start(query) end
-    rig.step_until(chain.engine, function() return chain.first:request_count() >= 5 end)
+    rig.step_until_sent(chain.engine, chain.first, 5)
     rig.step_for(chain.engine, 0.05)
     assert.equal(5, chain.first:request_count())
   end)
@@ -41,7 +41,8 @@ describe("concurrency", function()
 
   it("is shared by providers with one origin and key, and by no others", function()
     for key, most in pairs { ["key-one"] = 1, ["key-two"] = 2 } do
-      local mock <close> = server.start { ["*"] = rig.slow(0.2) }
+      local reply = rig.with(rig.ANSWER, { after_open = most, delay = 0.05 })
+      local mock <close> = server.start { ["*"] = reply }
       local engine <close> = rig.engine({ mock.url, mock.url }, {
         first = { api_key = "key-one", max_concurrent_requests = 1 },
         second = { api_key = key, max_concurrent_requests = 1 },

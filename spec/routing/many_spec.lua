@@ -60,9 +60,9 @@ describe("merging", function()
   end)
 
   it("asks them together, and succeeds with a warning for each that fails", function()
-    local chain <close> = rig.chain { rig.HANG, rig.BROKEN, rig.ANSWER }
-    local options = { providers = { "first", "second", "third" }, timeout_seconds = 1 }
-    local response = assert(chain.engine:search("lua", options))
+    local chain <close> = rig.timed_chain { rig.HANG, rig.BROKEN, rig.ANSWER }
+    local options = { providers = { "first", "second", "third" } }
+    local response = assert(chain:search("lua", options))
     assert.equal("third", response.provider)
     assert.matches("^first: failed %(timeout%)", response.warnings[1])
     assert.matches("^second: failed %(provider%)", response.warnings[2])

@@ -57,10 +57,11 @@ end)
 
 describe("stats", function()
   it("count searches, and each provider's requests by outcome", function()
-    local chain <close> = rig.timed_chain { { rig.slow(0.1), rig.BROKEN, { status = 402 } } }
+    local chain <close> = rig.timed_chain { { rig.HELD, rig.BROKEN, { status = 402 } } }
     local task = chain.engine:start "lua"
-    chain.engine:step()
+    rig.step_until_sent(chain.engine, chain.first, 1)
     chain.clock:advance(0.25)
+    chain.first:release()
     chain:run(function() task:result() end)
     for _ = 1, 2 do chain:run(function(engine) engine:search "lua" end) end
     local stats = chain.engine:stats()

@@ -22,6 +22,7 @@ end
 
 rig.ANSWER, rig.EMPTY = rig.hits "a", rig.hits()
 rig.BROKEN, rig.HANG = { status = 500 }, { hang = true }
+rig.HELD = { json = rig.ANSWER.json, held = true }
 
 -- A copy of a table with some fields changed.
 rig.with = schema.merge
@@ -173,6 +174,25 @@ function rig.step_until(engine, condition)
     if condition() then return true end
     engine:step()
   end)
+end
+
+-- Steps until the mock has had so many requests.
+function rig.step_until_sent(engine, mock, count)
+  rig.step_until(engine, function() return mock:request_count() >= count end)
+end
+
+-- For a stopped clock, on which `task:result()` would wait for ever if the task did not end.
+function rig.result(engine, task)
+  rig.step_until(engine, function() return task:done() end)
+  return task:result()
+end
+
+-- The result of a task whose default deadline passes as soon as `is_ready()`, and no sooner.
+function rig.result_at_deadline(engine, task, is_ready)
+  local time <close> = clock.stop()
+  rig.step_until(engine, is_ready)
+  time:advance(10)
+  return rig.result(engine, task)
 end
 
 function rig.step_for(engine, seconds)

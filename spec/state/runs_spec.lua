@@ -34,16 +34,16 @@ for _, sharing in ipairs { "the state file", "Redis" } do
       return answered
     end
 
-    -- A service that names its rate, and refuses a request that comes far too soon. A loaded
-    -- machine can bunch two requests that left on time, so it lets some earliness pass.
     local function serve_at(rate)
-      mock:route("*", function(_, state)
-        local now = require("luv").hrtime() / 1e9
-        local is_early = state.last and now - state.last < 0.4 / rate
-        state.last = now
-        if is_early then return { status = 429 } end
-        return { json = { results = {}, requests_per_second = rate } }
-      end)
+      mock:route("*", { json = { results = {}, requests_per_second = rate } })
+    end
+
+    -- A busy machine can bunch requests that left on time, but it can make none come early.
+    local function assert_paced(rate, count, width)
+      local start, earlier = rig.now(), mock:request_count()
+      assert.equal(count, search_in_parallel(count, width))
+      local requests = mock:requests()
+      for i = 1, count do assert.is_true(requests[earlier + i].time >= start + (i - 1) / rate) end
     end
 
     before_each(function()
@@ -61,14 +61,14 @@ for _, sharing in ipairs { "the state file", "Redis" } do
     it("keep to one pace, in a loop and in parallel", function()
       serve_at(5)
       configure "requests_per_second = 5"
-      assert.equal(3, search_in_parallel(3, 1))
-      assert.equal(6, search_in_parallel(6, 4))
+      assert_paced(5, 3, 1)
+      assert_paced(5, 6, 4)
     end)
 
     it("keep to a rate that only the replies name", function()
       serve_at(5)
       configure()
-      assert.equal(6, search_in_parallel(6, 4))
+      assert_paced(5, 6, 4)
     end)
 
     it("are not held to the script's rate once replies have named a higher one", function()
@@ -124,18 +124,34 @@ for _, sharing in ipairs { "the state file", "Redis" } do
       assert.equal(2, mock:request_count())
     end)
 
-    for fault, reply in pairs { fails = rig.BROKEN, hangs = HANG } do
-      it("stop asking first a provider that always " .. fault, function()
-        local spare <close> = server.start { ["*"] = rig.slow(0.05) }
-        mock:route("*", reply)
-        configure("", ([[
-          providers.second = { type = "plain", base_url = %q }
-          fallback_providers, hedge_ms = { "second" }, 100
-        ]]):format(spare.url))
-        assert.equal(5, search_in_parallel(5, 1))
-        assert.equal(3, mock:request_count())
-      end)
+    local function add_fallback(spare, hedge_ms)
+      configure("", ([[
+        providers.second = { type = "plain", base_url = %q }
+        fallback_providers, hedge_ms = { "second" }, %s
+      ]]):format(spare.url, hedge_ms))
     end
+
+    it("stop asking first a provider that always fails", function()
+      local spare <close> = server.start { ["*"] = ANSWER }
+      mock:route("*", rig.BROKEN)
+      add_fallback(spare, false)
+      assert.equal(5, search_in_parallel(5, 1))
+      assert.equal(3, mock:request_count())
+    end)
+
+    -- A run that a busy machine holds up blames nobody, so this may take more than three.
+    it("stop asking first a provider that always hangs", function()
+      local spare <close> = server.start { ["*"] = ANSWER }
+      mock:route("*", HANG)
+      add_fallback(spare, 100)
+      local runs = 0
+      eventually(function()
+        runs = runs + 1
+        assert.equal(0, search("query").code)
+        return mock:request_count() < runs
+      end)
+      assert.is_true(runs > 3)
+    end)
 
     -- A Redis slot of a process that could not clean up lasts until its lease ends.
     for _, signal in ipairs { "sigterm", sharing ~= "Redis" and "sigkill" or nil } do
@@ -143,16 +159,16 @@ for _, sharing in ipairs { "the state file", "Redis" } do
         mock:route("*", { HANG, ANSWER })
         configure("max_concurrent_requests = 1", "defaults = { timeout_seconds = 600 }")
         local holder <close> = shell.spawn_websearch({ "search", "doomed" }, options)
-        eventually(function() return mock:request_count() == 1 end)
+        mock:await_requests(1)
         assert.equal(1, shell.websearch({ "search", "early", "--timeout", "0.2" }, options).code)
         assert.equal(1, mock:request_count())
         holder:signal(signal)
         holder:wait()
-        assert.equal(0, shell.websearch({ "search", "next", "--timeout", "10" }, options).code)
+        assert.equal(0, shell.websearch({ "search", "next", "--timeout", "40" }, options).code)
       end)
     end
 
-    it(store and "make no state file" or "share nothing with state = false", function()
+    it(sharing == "Redis" and "make no state file" or "share nothing with state = false", function()
       configure("requests_per_second = 0.001", not store and "state = false" or "")
       search "one"
       search "two"

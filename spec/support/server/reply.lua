@@ -3,7 +3,7 @@
 --   status, headers, body  200, none and ""; a header's value may be a list, or false for none
 --   json                   a table or text as the body, with its content type
 --   gzip                   compresses the body
---   delay                  seconds before anything happens
+--   delay                  seconds to wait, after either of the next two
 --   held                   waits for the next `mock:release()`
 --   after_open             waits until so many requests have been open at once
 --   drip                   seconds for each byte of the body
