@@ -254,7 +254,7 @@ end
 ---The descriptor that is readable when `step` has work to do.
 ---@return integer
 function Engine:pollfd()
-  return self.driver:pollfd()
+  return self.driver.scheduler:pollfd()
 end
 
 ---What to wait for on that descriptor.

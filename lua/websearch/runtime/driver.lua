@@ -1,4 +1,4 @@
----Starts the core's tasks, steps it and hands out its events. It is its scheduler's event source.
+---Starts the core's tasks, steps it and hands out its events.
 
 local Backends = require "websearch.runtime.backends"
 local Scheduler = require "websearch.runtime.scheduler"
@@ -8,7 +8,7 @@ local errors = require "websearch.errors"
 
 local fork_count = core.system.fork_count
 
----@class websearch.Driver: websearch.EventSource
+---@class websearch.Driver
 ---@field scheduler websearch.Scheduler
 ---@field is_closed boolean?
 ---@field private config websearch.ResolvedConfig
@@ -126,6 +126,7 @@ function Driver:log(event)
   pcall(self.config.log, setmetatable(event, LogEvent))
 end
 
+---Hands out the events that the core has queued.
 ---@param is_closing boolean?
 function Driver:dispatch(is_closing)
   local backends = self.current
@@ -152,22 +153,12 @@ function Driver:step()
   self:dispatch()
 end
 
-function Driver:timeout()
-  return self.is_closed and math.huge or self:backends().engine:timeout()
+---@return websearch.CoreEngine? engine nil once the driver is closed
+function Driver:open_core()
+  return not self.is_closed and self:backends().engine or nil
 end
 
-function Driver:descriptor()
-  return self.is_closed and -1 or self:backends().engine:descriptor()
-end
-
-function Driver:pollfd()
-  return self:backends().engine:lend_descriptor()
-end
-
-function Driver:wake()
-  if not self.is_closed then self.current.engine:wake() end
-end
-
+---Frees the core. After `close`, the scheduler calls this once no caller waits on it.
 function Driver:release()
   self.current:close()
 end

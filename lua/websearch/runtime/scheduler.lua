@@ -7,16 +7,6 @@ local system = require("websearch.core").system
 
 local now, NEVER = system.now, math.huge
 
----The events that a scheduler waits for beside its own.
----@class websearch.EventSource
----@field step fun(self) does the work that is ready
----@field dispatch fun(self) hands out the events that coroutines have just caused
----@field timeout fun(self): number
----@field descriptor fun(self): integer
----@field pollfd fun(self): integer the descriptor, for a host's loop
----@field wake fun(self) makes the descriptor readable
----@field release fun(self)
-
 ---A spawned coroutine or, without `thread`, a caller that waits in the host's loop.
 ---@class websearch.Waiter
 ---@field thread thread?
@@ -24,13 +14,13 @@ local now, NEVER = system.now, math.huge
 ---@field package is_ended boolean?
 
 ---@class websearch.Scheduler
----@field private source websearch.EventSource?
+---@field private driver websearch.Driver? steps the core, whose events are awaited here
 ---@field private wait function? the host's
 ---@field private spawned table<thread, websearch.Waiter>
 ---@field private ready table a queue of coroutines to resume, from `first` to `last`
 ---@field private waiting table<any, websearch.Waiter[]> by subject
 ---@field private timers table<websearch.Waiter, number>
----@field private watches websearch.Watch[] the first is the source's
+---@field private watches websearch.Watch[] the first is the core's descriptor
 ---@field private host_waits table<websearch.Waiter, true>
 ---@field private woken table<websearch.Waiter, number> host waits that are over, and since when
 ---@field private is_closed boolean?
@@ -39,14 +29,15 @@ Scheduler.__index = Scheduler
 
 -- A host that has not resumed a woken caller within this many seconds has abandoned it.
 local ABANDONED_SECONDS = 1
+-- What `await` yields, as distinct from a coroutine's own yield.
 local PARKED = {}
 
----@param source websearch.EventSource?
+---@param driver websearch.Driver?
 ---@param wait function?
 ---@return websearch.Scheduler
-function Scheduler.new(source, wait)
+function Scheduler.new(driver, wait)
   return setmetatable({
-    source = source,
+    driver = driver,
     wait = wait,
     spawned = {},
     ready = { first = 1, last = 0 },
@@ -158,30 +149,40 @@ local function run_ready(self)
   return true
 end
 
+local function open_core(self)
+  return self.driver and self.driver:open_core()
+end
+
+-- A step drains the descriptor, so it is made readable again until the host has resumed each caller
+-- whose wait is over.
+local function wake_host(self)
+  local core = open_core(self)
+  for waiter, since in pairs(self.woken) do
+    if now() - since < ABANDONED_SECONDS then return core and core:wake() end
+    self.woken[waiter] = nil
+  end
+end
+
 ---Does the work that is ready. It never blocks, and so does not look at watched descriptors.
 function Scheduler:step()
-  local source = self.source
-  if source then source:step() end
+  local driver = self.driver
+  if driver then driver:step() end
   if next(self.timers) then
     local time = now()
     for waiter, due in pairs(self.timers) do
       if due <= time then wake(self, waiter) end
     end
   end
-  if run_ready(self) and source then source:dispatch() end
-  -- A step drains the descriptor, so it is raised again until the host has resumed each caller.
-  if not (source and next(self.woken)) then return end
-  for waiter, since in pairs(self.woken) do
-    if now() - since < ABANDONED_SECONDS then return source:wake() end
-    self.woken[waiter] = nil
-  end
+  if run_ready(self) and driver then driver:dispatch() end
+  if next(self.woken) then wake_host(self) end
 end
 
 ---Seconds until a step is due though every descriptor stays quiet; nil for never.
 ---@return number?
 function Scheduler:timeout()
   if self.ready.first <= self.ready.last or self.is_closed and next(self.woken) then return 0 end
-  local seconds = self.source and self.source:timeout() or NEVER
+  local core = open_core(self)
+  local seconds = core and core:timeout() or NEVER
   if next(self.timers) then
     local time = now()
     for _, due in pairs(self.timers) do seconds = math.min(seconds, due - time) end
@@ -189,9 +190,10 @@ function Scheduler:timeout()
   return seconds < NEVER and math.max(seconds, 0) or nil
 end
 
+---With `events` and `timeout`, this makes the scheduler the pollable that the host's `wait` gets.
 ---@return integer
 function Scheduler:pollfd()
-  return self.source:pollfd()
+  return self.driver:backends().engine:lend_descriptor()
 end
 
 ---@return "r"
@@ -200,8 +202,8 @@ function Scheduler.events()
 end
 
 local function poll(self, deadline)
-  local watches = self.watches
-  watches[1].descriptor = self.source and self.source:descriptor() or -1
+  local watches, core = self.watches, open_core(self)
+  watches[1].descriptor = core and core:descriptor() or -1
   system.poll(math.min(self:timeout() or NEVER, deadline - now()), watches)
   for i = 2, #watches do
     if watches[i].is_ready then self:notify(watches[i]) end
@@ -209,9 +211,9 @@ local function poll(self, deadline)
   run_ready(self) -- so that the next step can send what they start
 end
 
+-- Callers in the host's loop are woken through the core's descriptor, so the core outlasts them.
 local function release_when_unused(self)
-  -- Callers in the host's loop are woken through the source's descriptor.
-  if self.source and not next(self.host_waits) then self.source:release() end
+  if self.driver and not next(self.host_waits) then self.driver:release() end
 end
 
 local HostWait = {
@@ -294,11 +296,6 @@ function Scheduler:call(seconds, body, ...)
   return table.unpack(results, 1, results.n)
 end
 
----@param seconds number
-function Scheduler:sleep(seconds)
-  self:await({}, is_ready, seconds)
-end
-
 local Watch = { __close = function(watch) remove(watch.list, watch) end }
 
 ---Waits until a descriptor can be read or written. It is for programs whose loop this is: a host's
@@ -314,7 +311,7 @@ function Scheduler:watch(descriptor, events, seconds)
   return self:await(watch, is_ready, seconds)
 end
 
----Releases the source, and then cancels every coroutine.
+---Frees the core, and then cancels every coroutine.
 function Scheduler:close()
   self.is_closed = true
   release_when_unused(self)
