@@ -21,20 +21,16 @@ Engine.__index = Engine
 -- Callers may name any list of providers, so the cache of plans starts again at this size.
 local MAX_PLANS = 256
 
-local function check(value, wanted, position, name, is_optional)
-  if type(value) == wanted or is_optional and value == nil then return end
-  local message = "bad argument #%d to '%s' (%s expected, got %s)"
-  error(message:format(position, name, wanted, type(value)), 3)
-end
+local check = errors.check_argument
 
 -- The driver does not read these, so a change to them needs no new one.
-local ABOVE_DRIVER = {
+local UNUSED_BY_DRIVER = {
   provider = true, fallback_providers = true, providers = true, provider_path = true,
   defaults = true, serve = true, getenv = true,
 }
 
 local function can_share_driver(old, new)
-  return schema.is_same(schema.merge(old, ABOVE_DRIVER), schema.merge(new, ABOVE_DRIVER))
+  return schema.is_same(schema.merge(old, UNUSED_BY_DRIVER), schema.merge(new, UNUSED_BY_DRIVER))
 end
 
 ---@param config websearch.ResolvedConfig

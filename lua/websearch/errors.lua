@@ -37,6 +37,18 @@ function errors.closed()
   return errors.new("cancelled", "the engine is closed")
 end
 
+---Raises, in the caller of the public function `name`, if an argument has the wrong type.
+---@param value any
+---@param wanted type
+---@param position integer
+---@param name string
+---@param is_optional boolean?
+function errors.check_argument(value, wanted, position, name, is_optional)
+  if type(value) == wanted or is_optional and value == nil then return end
+  local message = "bad argument #%d to '%s' (%s expected, got %s)"
+  error(message:format(position, name, wanted, type(value)), 3)
+end
+
 ---Whether it is the error that the `lua` interpreter makes of Ctrl-C, which must reach the program.
 ---@param raised any
 ---@return boolean

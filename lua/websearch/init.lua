@@ -9,6 +9,7 @@ end
 local Engine = require "websearch.engine"
 local config = require "websearch.config"
 local core = require "websearch.core"
+local errors = require "websearch.errors"
 
 local websearch = { version = core.version }
 
@@ -17,9 +18,7 @@ local websearch = { version = core.version }
 ---@return websearch.Engine? engine
 ---@return websearch.Error? err
 function websearch.new(given)
-  if given ~= nil and type(given) ~= "table" then
-    error("bad argument #1 to 'new' (table expected)", 2)
-  end
+  errors.check_argument(given, "table", 1, "new", true)
   local resolved, err = config.resolve(given or {})
   if not resolved then return nil, err end
   return Engine.new(resolved)
@@ -32,12 +31,8 @@ end
 ---@return websearch.Engine? engine
 ---@return websearch.Error? err
 function websearch.from_config(path, overrides)
-  if path ~= nil and type(path) ~= "string" then
-    error("bad argument #1 to 'from_config' (string expected)", 2)
-  end
-  if overrides ~= nil and type(overrides) ~= "table" then
-    error("bad argument #2 to 'from_config' (table expected)", 2)
-  end
+  errors.check_argument(path, "string", 1, "from_config", true)
+  errors.check_argument(overrides, "table", 2, "from_config", true)
   overrides = overrides or {}
   local file, err = require("websearch.config.file").load(path, config.environment(overrides))
   if not file then return nil, err end

@@ -33,12 +33,12 @@ local function read_name(name)
   return { host = url.host, port = port, needs_https = scheme == "https" }
 end
 
-local function particularity(site)
+local function specificity(site)
   return (site.port and 2 or 0) + (site.needs_https and 1 or 0)
 end
 
 ---@param ... table? the `sites` of each layer; a later one wins for the same name
----@return websearch.Site[]? list the more particular ones first
+---@return websearch.Site[]? list the more specific ones first
 ---@return websearch.Error? err
 function sites.resolve(...)
   local by_name = {}
@@ -61,7 +61,7 @@ function sites.resolve(...)
   end
   local list = {}
   for _, site in pairs(by_name) do list[#list + 1] = site end
-  table.sort(list, function(a, b) return particularity(a) > particularity(b) end)
+  table.sort(list, function(a, b) return specificity(a) > specificity(b) end)
   return list
 end
 
