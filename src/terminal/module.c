@@ -1,5 +1,5 @@
-/* `websearch.cli.core`: what the command needs for a terminal. It is a module of its own so that a
- * piped search loads neither it nor the stemmers. lua/websearch/types/cli_core.lua describes it. */
+/* `websearch.cli.core`: what the command needs for a terminal. Neither the library nor a piped
+ * search loads it. lua/websearch/types/cli_core.lua describes it. */
 #include "sandbox/value.h"
 #include "terminal/launch.h"
 #include "terminal/marks.h"

@@ -2,6 +2,7 @@
 
 local Lines = require "websearch.cli.lines"
 local core = require "websearch.core"
+local engines = require "websearch.cli.engines"
 local errors = require "websearch.errors"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
@@ -57,7 +58,7 @@ end
 local function run_queries(scheduler, batch, lines, counts)
   local is_writing, is_input_ended = false, false
   local function wants_query() return batch:has_room() and not is_writing end
-  local function has_news() return batch:has_outcome() or is_input_ended and batch:done() end
+  local function has_work() return batch:has_outcome() or is_input_ended and batch:done() end
   scheduler:spawn(function()
     for line in lines.read, lines do
       scheduler:await(batch, wants_query)
@@ -66,7 +67,7 @@ local function run_queries(scheduler, batch, lines, counts)
     is_input_ended = true
     scheduler:notify(batch)
   end)
-  while scheduler:await(batch, has_news) and batch:has_outcome() do
+  while scheduler:await(batch, has_work) and batch:has_outcome() do
     is_writing = true
     write_finished(batch, counts)
     is_writing = false
@@ -79,9 +80,9 @@ end
 function command.run(args)
   local is_named = args.file and args.file ~= "-"
   local file <close> = is_named and open(args.file)
-  local engine <close> = flags.engine(args)
+  local engine <close> = engines.open(args)
   local options = flags.options("search", args)
-  for _, notes in ipairs(flags.searched_notes(engine, options)) do notes:refresh() end
+  for _, notes in ipairs(engines.searched_notes(engine, options)) do notes:refresh() end
   local batch, err = engine:batch(options)
   if not batch then return terminal.fail(err) end
 

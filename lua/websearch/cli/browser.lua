@@ -27,7 +27,7 @@ end
 function browser.open(url)
   local is_chosen = (os.getenv "BROWSER" or ""):find "[^%s:]" ~= nil
   local commands = is_chosen and os.getenv "BROWSER" or cli_core.opener
-  -- Any other browser may be one that runs in this terminal.
+  -- The user's own choice, or a browser with no display, may need this terminal.
   local is_detached = not is_chosen and (is_set "DISPLAY" or is_set "WAYLAND_DISPLAY")
   local problems = {}
   for command in commands:gmatch "[^%s:][^:]*" do

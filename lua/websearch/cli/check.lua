@@ -1,11 +1,12 @@
 ---websearch check
 
 local Harness = require "websearch.testing.harness"
+local engines = require "websearch.cli.engines"
 local flags = require "websearch.cli.flags"
 local record = require "websearch.testing.record"
+local report = require "websearch.cli.check_report"
 local review = require "websearch.testing.review"
 local samples = require "websearch.testing.samples"
-local report = require "websearch.cli.check_report"
 local terminal = require "websearch.cli.terminal"
 
 local check = {}
@@ -53,7 +54,7 @@ end
 function check.run(args)
   local settings = flags.settings("--set", args.set)
   local harness <close> =
-    assert(Harness.new(flags.config(args, {}), args.script, settings, args.record))
+    assert(Harness.new(engines.read_config(args, {}), args.script, settings, args.record))
   terminal.write(report.script(harness))
   local problems = 0
   local jobs = args.fetch and { "fetch" } or args.quota and { "quota" } or harness:jobs()

@@ -8,14 +8,14 @@ local terminal = require "websearch.cli.terminal"
 
 local dispatch = {}
 
--- A space, which the query loses again, keeps "-site:example.com" from being taken for a flag.
+-- A leading space keeps "-site:example.com" from being taken for a flag. It is trimmed later.
 local function guard_site_terms(words)
   for i, word in ipairs(words) do
     if word:lower():find "^%-site:" then words[i] = " " .. word end
   end
 end
 
--- The words are searched, since a failure to parse them must be JSON too.
+-- This comes before parsing, since a failure to parse the words must be JSON too.
 local function asks_for_json(words)
   for _, word in ipairs(words) do
     if word == "--" or word == "--json" then return word == "--json" end
@@ -29,7 +29,7 @@ local function run(words, name, is_assumed)
   local args = name and quick_parser.parse(definition.module(name).define, words)
     or require("websearch.cli.parser").parse(name, words)
   if not args then return terminal.BAD_USAGE end
-  if is_assumed and definition.has(args.query[1]) and terminal.is_watched() then
+  if is_assumed and definition.has(args.query[1]) and terminal.is_stderr_terminal() then
     terminal.note(("searching for '%s'; as a command it goes before flags"):format(args.query[1]))
   end
   return definition.module(assert(name)).run(args)

@@ -1,5 +1,6 @@
 ---websearch fetch
 
+local engines = require "websearch.cli.engines"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
 local request = require "websearch.cli.request"
@@ -29,7 +30,7 @@ function fetch.define(command)
 end
 
 local function write_page(page, args)
-  show.troubles(page)
+  show.warnings(page)
   if args.json then return terminal.write(json.encode(json.page(page)), "\n") end
   if args.urls[2] then
     terminal.write(terminal.paint("dim", "==> "), terminal.link(page.url), "\n\n")
@@ -50,7 +51,7 @@ function fetch.run(args)
   local options, status = flags.options("fetch", args), terminal.OK
   args.urls = request.subjects("url", args.urls, args.stdin, options)
   local allowed = flags.list(args.allow_private)
-  local engine <close> = flags.engine(args, allowed[1] and { fetch = { allow_private = allowed } })
+  local engine <close> = engines.open(args, allowed[1] and { fetch = { allow_private = allowed } })
   local ok, problem = engine:prepare("fetch", options)
   if not ok then return terminal.fail(problem) end
 

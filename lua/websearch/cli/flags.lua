@@ -1,16 +1,9 @@
 ---The flags that several subcommands have, and what they mean to the library.
 
-local Engine = require "websearch.engine"
-local config = require "websearch.config"
-local config_file = require "websearch.config.file"
 local core = require "websearch.core"
 local errors = require "websearch.errors"
-local files = require "websearch.files"
 local options_module = require "websearch.options"
-local output = require "websearch.cli.output"
 local schema = require "websearch.schema"
-local signals = require "websearch.cli.signals"
-local terminal = require "websearch.cli.terminal"
 local typed = require "websearch.typed"
 
 local flags = {}
@@ -118,40 +111,6 @@ function flags.options(job_kind, args)
 end
 
 ---@param command table
-function flags.add_names(command)
-  command:argument("names", "Providers (default: the configured chain)."):args("*"):argname "NAME"
-end
-
----Checks every name before any provider is asked, since "test driven design" may be meant as a
----query. It raises an error value.
----@param names string[]
----@param engine websearch.Engine
----@return string[] names as they are configured
-function flags.known_names(names, engine)
-  local known = {}
-  for i, typed_name in ipairs(names) do
-    known[i] = config.provider_name(typed_name)
-    local _, err, is_known = engine:find_provider(known[i])
-    if not is_known then error { kind = "config", message = tostring(err), may_be_query = true } end
-  end
-  return known
-end
-
----@param args table
----@param engine websearch.Engine
----@return string[]
-function flags.names_or_chain(args, engine)
-  if args.names[1] then return flags.known_names(args.names, engine) end
-  local defaults = engine:defaults()
-  if defaults.providers or defaults.provider then
-    return defaults.providers or { defaults.provider }
-  end
-  local primary, fallbacks = engine:primary()
-  if not primary then error((select(2, engine:prepare "search"))) end
-  return { primary, table.unpack(fallbacks) }
-end
-
----@param command table
 function flags.add_settings(command)
   command:option("--set", "A provider's setting, such as base_url=localhost:8080. It is not saved.")
     :argname("KEY=VALUE"):count "*"
@@ -170,67 +129,6 @@ function flags.settings(flag, assignments)
     settings[key] = key == "type" and text or schema.untyped(text)
   end
   return settings
-end
-
--- Searches go on without Redis, so nothing else would tell the user that limits are not shared.
-local function report_outage(event)
-  if event.event == "redis-down" then
-    terminal.note_or_drop(event.detail .. "; going on without it")
-  end
-end
-
----The configuration from the file and the environment. It raises an error value.
----@param args table
----@param overrides table
----@param defaults websearch.Config? in place of the command's own, which turn the state file on
----@return websearch.ResolvedConfig
-function flags.config(args, overrides, defaults)
-  local file = assert(config_file.load(args.config, config.environment(overrides)))
-  defaults = defaults or { state = files.state_folder(os.getenv) }
-  return (assert(config.resolve(overrides, file, defaults)))
-end
-
----An engine's configuration, with what the flags add to it. It raises an error value.
----@param args table
----@param overrides table?
----@param defaults websearch.Config? as for `flags.config`
----@return websearch.ResolvedConfig
-function flags.engine_config(args, overrides, defaults)
-  overrides = overrides or {}
-  if args.notes then overrides.providers = { notes = { path = args.notes } } end
-  if terminal.is_watched() then overrides.progress = terminal.show_indexing end
-  -- The file's provider is not used then, so a mistake in it must not stop the search.
-  if args.notes and not args.provider then overrides.provider = "notes" end
-  local resolved = flags.config(args, overrides, defaults)
-  -- A logger costs each search 5% more CPU, so there is one only where it is needed.
-  if resolved.redis then resolved.log = report_outage end
-  return resolved
-end
-
----The engine that the configuration and the flags describe. It raises an error value.
----@param args table
----@param overrides table? to the configuration
----@return websearch.Engine
-function flags.engine(args, overrides)
-  local engine = assert(Engine.new(flags.engine_config(args, overrides)))
-  signals.guard(engine)
-  output.run_meanwhile(engine:scheduler())
-  return engine
-end
-
----The notes that these options will search. A command indexes them beforehand, so that a first run
----is not cut short by the deadline; a failure is left for the search to report.
----@param engine websearch.Engine
----@param options table
----@return websearch.Notes[]
-function flags.searched_notes(engine, options)
-  local resolved, plan = engine:prepare("search", options)
-  local searched = {}
-  for _, provider in ipairs(resolved and plan.providers or {}) do
-    local is_asked = provider.type == "notes" and (plan.merges or provider == plan.providers[1])
-    searched[#searched + 1] = is_asked and engine:open_notes(provider.name) or nil
-  end
-  return searched
 end
 
 return flags

@@ -84,7 +84,7 @@ function Session:load(result)
   terminal.progress "reading…"
   local options = { timeout_seconds = self.options.timeout_seconds }
   local page, err = self.engine:fetch(result.url, options)
-  if page then show.troubles(page) end
+  if page then show.warnings(page) end
   return page, err
 end
 
@@ -105,7 +105,7 @@ local function screens_of(text)
   return screens
 end
 
--- They would be half of the text on many pages.
+-- On many pages, the links' URLs would be half of the text.
 local function without_link_targets(markdown)
   return (markdown:gsub("!?%[([^][\n]*)%]%(https?://[^%s()]*%)", "%1"))
 end
@@ -117,10 +117,10 @@ function Session:read(digits)
   if not page then return terminal.note(assert(err).message) end
   local shown = { title = page.title, markdown = without_link_targets(page.markdown) }
   self.unread = screens_of(show.page(shown, self.view.query) .. "\n")
-  self:read_on()
+  self:show_next_screen()
 end
 
-function Session:read_on()
+function Session:show_next_screen()
   if self.unread[1] then terminal.write(table.remove(self.unread, 1)) end
 end
 
@@ -128,12 +128,12 @@ local STEPS = { n = 1, next = 1, p = -1, previous = -1, l = 0 }
 local HELP_WORDS = { ["?"] = true, h = true, help = true }
 local QUIT_WORDS = { q = true, quit = true, exit = true }
 
-function Session:obey(line)
+function Session:run_line(line)
   local key = line:lower()
   local opened = key:match "^o? ?(%d[%d ]*)$" or key:match "^open (%d[%d ]*)$"
   local read = key:match "^r ?(%d+)$" or key:match "^read (%d+)$"
   if key == "" then
-    self:read_on()
+    self:show_next_screen()
   elseif STEPS[key] then
     self:turn(STEPS[key])
   elseif opened then
@@ -170,7 +170,7 @@ function interactive.run(engine, options, view)
     if line == nil then terminal.write_error "\n" end
     line = line and core.plain_line(line)
     if line == nil or line and QUIT_WORDS[line:lower()] then return terminal.OK end
-    if line then session:obey(line) else terminal.note "that line is too long" end
+    if line then session:run_line(line) else terminal.note "that line is too long" end
   end
 end
 

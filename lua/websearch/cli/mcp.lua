@@ -4,6 +4,7 @@ local Lines = require "websearch.cli.lines"
 local Scheduler = require "websearch.runtime.scheduler"
 local Server = require "websearch.mcp.server"
 local core = require "websearch.core"
+local engines = require "websearch.cli.engines"
 local flags = require "websearch.cli.flags"
 local rpc = require "websearch.mcp.rpc"
 local stdio = require "websearch.mcp.stdio"
@@ -28,7 +29,7 @@ function mcp.define(command)
 end
 
 local function open(args)
-  local engine = flags.engine(args, { defaults = flags.options("search", args) })
+  local engine = engines.open(args, { defaults = flags.options("search", args) })
   local declaration =
     { max_output_bytes = args.max_output_bytes, fetch_any_url = args.fetch_any_url }
   local tools = assert(tool.all(engine, declaration))

@@ -1,6 +1,7 @@
 ---websearch notes
 
 local core = require "websearch.core"
+local engines = require "websearch.cli.engines"
 local errors = require "websearch.errors"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
@@ -52,7 +53,7 @@ local function find_settings(engine, args)
 end
 
 local function open(args)
-  local engine <close> = flags.engine(args)
+  local engine <close> = engines.open(args)
   local settings = { watch = false, progress = terminal.show_indexing }
   return (assert(notes_module.open(schema.merge(find_settings(engine, args), settings))))
 end

@@ -11,10 +11,10 @@ local EPIPE = 32
 local queues = { {}, {} }
 local scheduler = Scheduler.new()
 
----Chooses what runs while a write waits; nil for nothing.
----@param busy websearch.Scheduler?
-function output.run_meanwhile(busy)
-  scheduler = busy or Scheduler.new()
+---Chooses the scheduler that runs while a write waits. With nil, nothing runs.
+---@param chosen websearch.Scheduler?
+function output.use_scheduler(chosen)
+  scheduler = chosen or Scheduler.new()
 end
 
 local function fail(problem, code)

@@ -1,8 +1,10 @@
 ---websearch providers
 
 local core = require "websearch.core"
+local engines = require "websearch.cli.engines"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
+local provider_names = require "websearch.cli.provider_names"
 local schema = require "websearch.schema"
 local terminal = require "websearch.cli.terminal"
 
@@ -94,9 +96,9 @@ end
 ---@param args table
 ---@return integer status
 function providers.run(args)
-  local engine <close> = flags.engine(args)
+  local engine <close> = engines.open(args)
   local list = engine:providers()
-  local names = flags.known_names(args.names, engine)
+  local names = provider_names.known(args.names, engine)
   if names[1] then list = only(list, names, engine) end
   if args.json then
     for _, info in ipairs(list) do info.limits = info.limits and json.object(info.limits) end

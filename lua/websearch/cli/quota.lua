@@ -1,14 +1,16 @@
 ---websearch quota
 
+local engines = require "websearch.cli.engines"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
+local provider_names = require "websearch.cli.provider_names"
 local terminal = require "websearch.cli.terminal"
 
 local quota = {}
 
 ---@param command table
 function quota.define(command)
-  flags.add_names(command)
+  provider_names.add_argument(command)
   flags.add_config(command)
   flags.add_json(command)
 end
@@ -27,9 +29,9 @@ end
 ---@param args table
 ---@return integer status
 function quota.run(args)
-  local engine <close> = flags.engine(args)
+  local engine <close> = engines.open(args)
   local status = terminal.OK
-  for _, name in ipairs(flags.names_or_chain(args, engine)) do
+  for _, name in ipairs(provider_names.given_or_chain(args, engine)) do
     local found, err = engine:quota(name)
     if found then
       local line = args.json and json.encode(found) or terminal.wrap(

@@ -1,5 +1,6 @@
 ---websearch search
 
+local engines = require "websearch.cli.engines"
 local errors = require "websearch.errors"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
@@ -22,7 +23,7 @@ function search.define(command)
 end
 
 local function open_engine(args)
-  local engine = flags.engine(args)
+  local engine = engines.open(args)
   if not args.notes_if_unset or args.provider or args.notes then return engine end
   local primary, candidates = engine:primary()
   if primary or candidates[1] or engine:prepare "search" then return engine end
@@ -30,7 +31,7 @@ local function open_engine(args)
   args.notes = args.notes_if_unset
   terminal.note(("no provider is configured, so this searches the notes in %s/"):format(args.notes))
   terminal.note 'to search the web: BRAVE_API_KEY=your-key make run Q="…"'
-  return flags.engine(args)
+  return engines.open(args)
 end
 
 local function first_provider(engine, options)
@@ -65,7 +66,7 @@ function search.run(args)
     args.query = request.subjects("query", args.query, args.stdin, options)
   end
   local engine <close> = open_engine(args)
-  for _, notes in ipairs(flags.searched_notes(engine, options)) do notes:prepare() end
+  for _, notes in ipairs(engines.searched_notes(engine, options)) do notes:prepare() end
   local view = {
     query = table.concat(args.query, " "),
     shows_excerpts = options.excerpt_chars ~= nil,
@@ -80,7 +81,7 @@ function search.run(args)
     return terminal.fail(err)
   end
   if args.json then
-    show.troubles(response)
+    show.warnings(response)
     terminal.write(json.encode(json.response(response)), "\n")
   else
     show.write_response(response, view)

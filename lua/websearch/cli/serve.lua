@@ -1,5 +1,6 @@
 ---websearch serve
 
+local engines = require "websearch.cli.engines"
 local errors = require "websearch.errors"
 local flags = require "websearch.cli.flags"
 local schema = require "websearch.schema"
@@ -17,7 +18,8 @@ function serve.define(command)
   flags.add_common(command)
 end
 
--- The file may be the one that its owner searches with, so this names the private things in it.
+-- The owner may use the same config file for their own searches, so this names the private things
+-- in it that callers can now reach.
 local function tell_what_is_served(service, config)
   local is_ready, problem = service.engine:prepare "search"
   if not is_ready then log(("searches will fail: %s"):format(problem)) end
@@ -29,12 +31,12 @@ local function tell_what_is_served(service, config)
   end
 end
 
--- It raises an error value. `listen` is where a gateway that is running already listens, and
--- `previous` is its engine.
+-- It raises an error value. On a reload, `listen` and `previous` are the running gateway's address
+-- setting and engine.
 local function load_service(args, listen, previous)
   -- One process that stays up needs no state file, which adds half to a request's cost.
   local config =
-    flags.engine_config(args, { defaults = flags.options("search", args) }, { state = false })
+    engines.config(args, { defaults = flags.options("search", args) }, { state = false })
   local given = schema.merge(config.serve, { listen = args.listen })
   if listen and given.listen ~= listen.given then log "a new serve.listen needs a restart" end
   if listen then given.listen = listen.given end

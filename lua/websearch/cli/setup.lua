@@ -38,7 +38,7 @@ function setup.define(command)
   flags.add_config(command)
 end
 
--- The file overrides what the environment has chosen so far, so it must make the same choice.
+-- The new file names the provider that the environment selects now, so searches stay with it.
 local function provider_in_use()
   local engine <close> = websearch.new()
   return engine and engine:primary()

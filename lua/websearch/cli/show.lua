@@ -81,7 +81,7 @@ end
 ---@param response websearch.Response
 ---@param view websearch.View
 function show.write_response(response, view)
-  show.troubles(response)
+  show.warnings(response)
   if response.trace then terminal.write_error(show.trace(response.trace)) end
   if not response.results[1] and not response.news[1] then terminal.note "no results" end
   terminal.write(response_text(response, view))
@@ -147,7 +147,7 @@ end
 
 ---Notes the warnings, and each provider that failed before another answered.
 ---@param outcome websearch.Response|websearch.Page
-function show.troubles(outcome)
+function show.warnings(outcome)
   local said = {}
   local function say(text)
     if not said[text] then terminal.note(text) end

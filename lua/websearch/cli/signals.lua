@@ -23,7 +23,7 @@ function signals.guard(engine)
     local descriptor = system.catch_signals(GRACE_SECONDS)
     if not descriptor then return end -- with no descriptor free, signals keep their default action
     scheduler:watch(descriptor, "r")
-    output.run_meanwhile(nil)
+    output.use_scheduler(nil)
     pcall(engine.close, engine)
     if final_callback then final_callback() end
   end)

@@ -14,10 +14,10 @@ local STYLES = {
 local MARK_ON, MARK_OFF = "\27[35m", "\27[39m"
 local WIDEST = 100
 
-local is_output_terminal = core.system.terminal_width(output.STDOUT) ~= nil
-local is_watched = core.system.terminal_width(output.STDERR) ~= nil
+local is_stdout_terminal = core.system.terminal_width(output.STDOUT) ~= nil
+local is_stderr_terminal = core.system.terminal_width(output.STDERR) ~= nil
 local has_colour =
-  is_output_terminal and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb"
+  is_stdout_terminal and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb"
 -- Terminals that have no links ignore their escapes, but Linux's own console may show them.
 local has_links = has_colour and os.getenv "TERM" ~= "linux"
 local shows_progress, has_json_failures = false, false
@@ -31,7 +31,7 @@ end
 ---@param descriptor integer? by default standard output
 ---@return integer? room nil unless it is a terminal
 function terminal.room(descriptor)
-  if not (descriptor or is_output_terminal) then return nil end
+  if not (descriptor or is_stdout_terminal) then return nil end
   local columns = core.system.terminal_width(descriptor or output.STDOUT)
   return columns and math.min(columns, WIDEST)
 end
@@ -61,16 +61,16 @@ function terminal.link(url, label)
   return has_links and layout().link(url, label) or label
 end
 
----Whether standard error is a terminal, and so worth showing progress on.
+---Progress and hints are shown only if it is.
 ---@return boolean
-function terminal.is_watched()
-  return is_watched
+function terminal.is_stderr_terminal()
+  return is_stderr_terminal
 end
 
 ---Rewrites one line of standard error, if that is a terminal; nil clears it.
 ---@param text string?
 function terminal.progress(text)
-  if not is_watched or not (text or shows_progress) then return end
+  if not is_stderr_terminal or not (text or shows_progress) then return end
   output.write_or_drop(output.STDERR, "\r\27[K" .. (text or ""))
   shows_progress = text ~= nil
 end
@@ -84,7 +84,7 @@ end
 ---Writes to standard output, and raises an error value when that fails.
 ---@param ... string
 function terminal.write(...)
-  if is_output_terminal then terminal.progress(nil) end
+  if is_stdout_terminal then terminal.progress(nil) end
   output.write(output.STDOUT, select("#", ...) == 1 and ... or table.concat { ... })
 end
 
@@ -144,7 +144,7 @@ end
 ---@param characters integer on a terminal, columns; the cut is then between words
 ---@return string
 function terminal.shorten(text, characters)
-  if is_output_terminal then return layout().shorten(text, characters) end
+  if is_stdout_terminal then return layout().shorten(text, characters) end
   local cut = utf8.offset(text, characters + 1)
   return cut and cut <= #text and text:sub(1, cut - 1) .. "…" or text
 end

@@ -1,15 +1,17 @@
 ---websearch test
 
+local engines = require "websearch.cli.engines"
 local errors = require "websearch.errors"
 local flags = require "websearch.cli.flags"
 local json = require "websearch.json"
+local provider_names = require "websearch.cli.provider_names"
 local terminal = require "websearch.cli.terminal"
 
 local test = {}
 
 ---@param command table
 function test.define(command)
-  flags.add_names(command)
+  provider_names.add_argument(command)
   flags.add_settings(command)
   flags.add_config(command)
   flags.add_json(command)
@@ -22,10 +24,11 @@ function test.run(args)
   if args.set[1] and #args.names ~= 1 then
     return terminal.fail(errors.new("config", "--set needs the name of one provider"))
   end
-  local engine <close> = flags.engine(args)
+  local engine <close> = engines.open(args)
   local status = terminal.OK
   -- With a type among the settings, the name may be a new one.
-  for _, name in ipairs(settings.type and args.names or flags.names_or_chain(args, engine)) do
+  local names = settings.type and args.names or provider_names.given_or_chain(args, engine)
+  for _, name in ipairs(names) do
     local result = engine:test(name, settings)
     if args.json then
       terminal.write(json.encode(result), "\n")
