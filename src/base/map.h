@@ -8,10 +8,6 @@
 #include "base/digest.h"
 
 typedef struct {
-  ws_digest key;
-} ws_map_entry;
-
-typedef struct {
   void *root;
 } ws_map;
 
@@ -19,18 +15,19 @@ static inline int ws_map_compare(const void *a, const void *b) {
   return memcmp(a, b, sizeof(ws_digest));
 }
 
-static inline ws_map_entry *ws_map_find(const ws_map *map, const ws_digest *key) {
-  ws_map_entry **node = tfind(key, &map->root, ws_map_compare);
+/* The item's own key, or NULL. */
+static inline ws_digest *ws_map_find(const ws_map *map, const ws_digest *key) {
+  ws_digest **node = tfind(key, &map->root, ws_map_compare);
   return node ? *node : NULL;
 }
 
-/* The entry's key must be new. False when memory has run out. */
-static inline bool ws_map_add(ws_map *map, ws_map_entry *entry) {
-  return tsearch(entry, &map->root, ws_map_compare) != NULL;
+/* The key must be new. False when memory has run out. */
+static inline bool ws_map_add(ws_map *map, ws_digest *key) {
+  return tsearch(key, &map->root, ws_map_compare) != NULL;
 }
 
-static inline void ws_map_remove(ws_map *map, ws_map_entry *entry) {
-  tdelete(entry, &map->root, ws_map_compare);
+static inline void ws_map_remove(ws_map *map, ws_digest *key) {
+  tdelete(key, &map->root, ws_map_compare);
 }
 
 #endif

@@ -11,12 +11,15 @@
 /* Rests in seconds. The longest is short enough that a topped-up account is soon noticed. */
 enum { RATE_LIMIT_REST = 5, QUOTA_REST = 15 * 60, LONGEST_REST = 60 * 60 };
 
-void ws_attempt_init(ws_attempt *attempt, ws_route *route, ws_provider *provider) {
+ws_attempt *ws_attempt_add(ws_route *route, size_t place) {
+  ws_attempt *attempt = &route->attempts[route->attempt_count++];
+  ws_provider *provider = route->chain.items[place];
   const ws_job *job = route->job;
   attempt->task = route->task;
   attempt->route = route;
   attempt->job = job;
   attempt->provider = provider;
+  attempt->place = place;
   attempt->started = attempt->ended = ws_clock_now();
   ws_list_init(&attempt->calls);
   attempt->answer.rules = (ws_rules){
@@ -34,6 +37,7 @@ void ws_attempt_init(ws_attempt *attempt, ws_route *route, ws_provider *provider
                          !ws_attempt_abilities(attempt)->supports[WS_OPTION_include_full_content],
       .lists_drops = job->trace,
   };
+  return attempt;
 }
 
 static void record(const ws_attempt *attempt) {

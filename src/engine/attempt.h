@@ -28,6 +28,7 @@ struct ws_attempt {
   const ws_attempt_events *events;
   const ws_job *job;
   ws_provider *provider;
+  size_t place;          /* of the provider, in the route's chain */
   ws_job provider_query; /* the search cut to what its provider supports, and to its limits */
   ws_pager pager;        /* of a search; `paging` is NULL until it has begun */
   void *backend_state;
@@ -57,8 +58,8 @@ static inline const ws_category_abilities *ws_attempt_abilities(const ws_attempt
   return &attempt->provider->can.categories[attempt->job->category_kind];
 }
 
-/* Readies a zeroed attempt to take an answer, without asking the provider. */
-void ws_attempt_init(ws_attempt *attempt, ws_route *route, ws_provider *provider);
+/* Readies the route's next attempt to take an answer, without asking the provider at `place`. */
+ws_attempt *ws_attempt_add(ws_route *route, size_t place);
 
 /* Ends it and tells its route, or starts its backend again if the page needs a further reply.
  * `error` is NULL for success. Does nothing once it has ended. */

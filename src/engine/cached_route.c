@@ -1,12 +1,13 @@
 #include "engine/cached_route.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "result/pack.h"
 
 typedef struct {
   ws_route *route;
-  ws_map_entry entry; /* in engine->in_flight while it leads */
+  ws_digest key; /* in engine->in_flight while it leads */
   bool is_leading;
   ws_link followers;
   ws_link link; /* among its leader's followers */
@@ -18,10 +19,8 @@ static ws_engine *engine_of(const cached_route *self) { return self->route->task
 
 void ws_cache_key_add_chain(ws_buffer *key, ws_chain chain) {
   ws_pack_number(key, (uint32_t)chain.count);
-  for (size_t i = 0; i < chain.count; i++) {
-    const ws_digest *fingerprint = &chain.items[i]->fingerprint;
-    ws_buffer_add(key, (ws_str){(const char *)fingerprint, sizeof *fingerprint});
-  }
+  for (size_t i = 0; i < chain.count; i++)
+    ws_buffer_add(key, ws_digest_bytes(&chain.items[i]->fingerprint));
 }
 
 void ws_cache_key_add_domains(ws_buffer *key, ws_domain_list list) {
@@ -63,9 +62,7 @@ static bool make_key(ws_digest *digest, const ws_route *route) {
 
 /* An entry is the winner's place in the chain, and its answer. */
 static void pack_entry(ws_buffer *entry, const ws_route *route) {
-  uint32_t place = 0;
-  while (route->chain.items[place] != route->winner->provider) place++;
-  ws_pack_number(entry, place);
+  ws_pack_number(entry, (uint32_t)route->winner->place);
   ws_answer_pack(entry, &route->winner->answer);
 }
 
@@ -73,15 +70,19 @@ static void pack_entry(ws_buffer *entry, const ws_route *route) {
 static ws_attempt *unpack_entry(ws_route *route, ws_str entry) {
   uint32_t place;
   if (!ws_unpack_number(&entry, &place) || place >= route->chain.count) return NULL;
-  ws_attempt *attempt = &route->attempts[0];
-  ws_attempt_init(attempt, route, route->chain.items[place]);
-  if (!ws_answer_unpack(&attempt->answer, entry)) {
-    ws_answer_release(&attempt->answer);
-    return NULL;
-  }
-  attempt->is_from_cache = true;
-  route->attempt_count = 1;
-  return attempt;
+  ws_attempt *attempt = ws_attempt_add(route, place);
+  attempt->is_from_cache = ws_answer_unpack(&attempt->answer, entry);
+  if (attempt->is_from_cache) return attempt;
+  ws_answer_release(&attempt->answer);
+  route->attempt_count = 0;
+  return NULL;
+}
+
+static void keep_copy(const cached_route *self, ws_str entry, double seconds) {
+  ws_cache_object copy = {malloc(entry.len), entry.len, free};
+  if (!copy.pointer) return;
+  memcpy(copy.pointer, entry.data, entry.len);
+  ws_cache_put(&engine_of(self)->cache, &self->key, copy, seconds);
 }
 
 static ws_store *store_of(const cached_route *self) {
@@ -98,8 +99,7 @@ static void on_store_answer(ws_store_question *question, const ws_store_reply *r
     return;
   }
   engine->totals.cache_hits++;
-  ws_cache_put(&engine->cache, &self->entry.key, reply->bytes,
-               fmin(reply->seconds, engine->settings.cache_seconds));
+  keep_copy(self, reply->bytes, fmin(reply->seconds, engine->settings.cache_seconds));
   ws_route_finish(self->route, found);
 }
 
@@ -114,37 +114,22 @@ static bool can_follow(const ws_route *route, const ws_route *leader) {
 static void look_up(ws_timer *timer) {
   cached_route *self = WS_OWNER(timer, cached_route, timer);
   ws_engine *engine = engine_of(self);
-  ws_str entry;
-  ws_attempt *found;
-  if (ws_cache_get(&engine->cache, &self->entry.key, &entry) &&
-      (found = unpack_entry(self->route, entry))) {
+  const ws_cache_object *kept = ws_cache_get(&engine->cache, &self->key);
+  ws_attempt *found = kept ? unpack_entry(self->route, (ws_str){kept->pointer, kept->size}) : NULL;
+  if (found) {
     engine->totals.cache_hits++;
     ws_route_finish(self->route, found);
     return;
   }
-  ws_map_entry *flight = ws_map_find(&engine->in_flight, &self->entry.key);
-  cached_route *leader = flight ? WS_OWNER(flight, cached_route, entry) : NULL;
+  ws_digest *flight = ws_map_find(&engine->in_flight, &self->key);
+  cached_route *leader = flight ? WS_OWNER(flight, cached_route, key) : NULL;
   if (leader && can_follow(self->route, leader->route)) {
     ws_list_append(&leader->followers, &self->link);
     return;
   }
-  self->is_leading = !leader && ws_map_add(&engine->in_flight, &self->entry);
+  self->is_leading = !leader && ws_map_add(&engine->in_flight, &self->key);
   ws_store *store = store_of(self);
-  if (!store || !store->get(store, &self->entry.key, &self->question)) ws_route_begin(self->route);
-}
-
-static void share_failure(ws_route *route, const ws_route *leader) {
-  for (; route->attempt_count < leader->attempt_count; route->attempt_count++) {
-    const ws_attempt *failed = &leader->attempts[route->attempt_count];
-    ws_attempt *attempt = &route->attempts[route->attempt_count];
-    ws_attempt_init(attempt, route, route->chain.items[0]);
-    /* Use this route's provider at the same position, since the leader's may be freed. */
-    for (size_t i = 0; i < route->chain.count; i++) {
-      if (leader->chain.items[i] == failed->provider) attempt->provider = route->chain.items[i];
-    }
-    attempt->error = failed->error;
-  }
-  ws_route_finish(route, NULL);
+  if (!store || !store->get(store, &self->key, &self->question)) ws_route_begin(self->route);
 }
 
 static bool lacked_time(const ws_route *route) {
@@ -176,11 +161,10 @@ static void tell_follower(cached_route *follower, const ws_route *leader, ws_str
     return;
   }
   engine->totals.joined++;
-  if (found) {
-    ws_route_finish(follower->route, found);
-  } else {
-    share_failure(follower->route, leader);
+  for (size_t i = 0; !found && i < leader->attempt_count; i++) {
+    ws_attempt_add(follower->route, leader->attempts[i].place)->error = leader->attempts[i].error;
   }
+  ws_route_finish(follower->route, found);
 }
 
 static bool is_cacheable(const ws_route *route) {
@@ -199,36 +183,34 @@ static void on_route_done(ws_route *route) {
   ws_timer_stop(&engine->loop.timers, &self->timer);
   ws_list_remove(&self->link);
   if (self->question.pending) store->abandon(store, &self->question);
-  if (self->is_leading) ws_map_remove(&engine->in_flight, &self->entry);
+  if (self->is_leading) ws_map_remove(&engine->in_flight, &self->key);
 
   ws_buffer packed = {0};
   bool keeps = is_cacheable(route);
   if (keeps || (route->winner && !ws_list_is_empty(&self->followers))) pack_entry(&packed, route);
   ws_str entry = packed.failed ? WS_STR("") : ws_buffer_str(&packed);
   if (keeps && entry.len > 0) {
-    ws_cache_put(&engine->cache, &self->entry.key, entry, engine->settings.cache_seconds);
-    if (store) store->put(store, &self->entry.key, entry, engine->settings.cache_seconds);
+    keep_copy(self, entry, engine->settings.cache_seconds);
+    if (store) store->put(store, &self->key, entry, engine->settings.cache_seconds);
   }
   for (ws_link *link; (link = ws_list_shift(&self->followers));) {
     tell_follower(WS_OWNER(link, cached_route, link), route, entry);
   }
   ws_buffer_release(&packed);
-  route->after_cache(route);
 }
 
 void ws_cached_route_begin(ws_route *route) {
   ws_task *task = route->task;
   bool is_cached = task->engine->settings.cache_seconds > 0 && !route->job->skips_cache;
   cached_route *self = is_cached ? ws_arena_calloc(&task->arena, 1, sizeof *self) : NULL;
-  if (!self || !make_key(&self->entry.key, route)) {
+  if (!self || !make_key(&self->key, route)) {
     ws_route_begin(route);
     return;
   }
   self->route = route;
-  route->after_cache = route->done;
   self->question.done = on_store_answer;
   ws_list_init(&self->followers);
   route->context = self;
-  route->done = on_route_done;
+  route->before_done = on_route_done;
   ws_timer_start(&task->engine->loop.timers, &self->timer, WS_SOON, look_up);
 }

@@ -129,14 +129,13 @@ static void warn_of_change(ws_task *task, const paged_search *search) {
   ws_str first = task->chain.items[0]->name;
   const ws_attempt *winner = task->routes[0]->winner;
   if (!task->merges && winner->provider != task->chain.items[0]) {
-    ws_texts_add(
-        &task->warnings, &task->arena,
-        ws_arena_format(&task->arena,
-                        "%s: it answered page %zu in place of %s, and has another order, so "
-                        "hits may be skipped or repeated",
-                        winner->provider->name.data, task->job.page, first.data));
+    ws_task_warn(
+        task, ws_arena_format(&task->arena,
+                              "%s: it answered page %zu in place of %s, and has another order, so "
+                              "hits may be skipped or repeated",
+                              winner->provider->name.data, task->job.page, first.data));
   } else if (search && search->answerers != answerers_of(task)) {
-    ws_texts_add(&task->warnings, &task->arena,
+    ws_task_warn(task,
                  WS_STR("other providers answered the earlier pages, so hits may be skipped"));
   }
 }

@@ -32,8 +32,7 @@ static void keep_under(const ws_route *route, const ws_url *url) {
   if (!make_key(&key, route, url)) return;
   ws_cache_object object = {ws_converted_page_retain(page), ws_converted_page_size(page),
                             release_page};
-  ws_cache_put_object(&engine->pages, &key, object,
-                      fmax(PARTS_SECONDS, engine->settings.cache_seconds));
+  ws_cache_put(&engine->pages, &key, object, fmax(PARTS_SECONDS, engine->settings.cache_seconds));
 }
 
 /* The next part may be asked for by the URL where the page ended up. That counts only when the
@@ -54,7 +53,7 @@ static bool complete(ws_route *route) {
   if (!page) return false;
   winner->document = page->document;
   page->read_at = ws_clock_now();
-  while (route->chain.items[page->provider_place] != winner->provider) page->provider_place++;
+  page->provider_place = winner->place;
   for (size_t i = 0; i < winner->answer.warnings.count; i++) {
     ws_texts_add(&page->warnings, &page->arena,
                  ws_arena_copy(&page->arena, winner->answer.warnings.items[i]));
@@ -63,15 +62,13 @@ static bool complete(ws_route *route) {
 }
 
 static void on_route_done(ws_route *route) {
-  if (route->winner && !route->winner->is_from_cache) {
-    if (complete(route)) {
-      keep(route);
-    } else {
-      route->task->arena.failed = true;
-      route->winner = NULL;
-    }
+  if (!route->winner || route->winner->is_from_cache) return;
+  if (complete(route)) {
+    keep(route);
+  } else {
+    route->task->arena.failed = true;
+    route->winner = NULL;
   }
-  route->after_cache(route);
 }
 
 static ws_converted_page *find(const ws_route *route) {
@@ -80,7 +77,8 @@ static ws_converted_page *find(const ws_route *route) {
   ws_digest key;
   if (oldest == 0 || route->job->skips_cache || !make_key(&key, route, &route->job->url))
     return NULL;
-  ws_converted_page *page = ws_cache_get_object(&engine->pages, &key);
+  const ws_cache_object *kept = ws_cache_get(&engine->pages, &key);
+  ws_converted_page *page = kept ? kept->pointer : NULL;
   return page && ws_clock_now() - page->read_at < oldest ? page : NULL;
 }
 
@@ -91,8 +89,7 @@ static void look_up(ws_timer *timer) {
     ws_route_begin(route);
     return;
   }
-  ws_attempt *attempt = &route->attempts[route->attempt_count++];
-  ws_attempt_init(attempt, route, route->chain.items[page->provider_place]);
+  ws_attempt *attempt = ws_attempt_add(route, page->provider_place);
   attempt->is_from_cache = true;
   attempt->page = ws_converted_page_retain(page);
   attempt->document = page->document;
@@ -104,7 +101,6 @@ static void look_up(ws_timer *timer) {
 }
 
 void ws_page_route_begin(ws_route *route) {
-  route->after_cache = route->done;
-  route->done = on_route_done;
+  route->before_done = on_route_done;
   ws_timer_start(&route->task->engine->loop.timers, &route->next_timer, WS_SOON, look_up);
 }

@@ -80,16 +80,13 @@ static void start(ws_task *task, ws_provider **provider) {
 void ws_probes_start(const ws_route *route) {
   if (!route->winner || route->winner->is_from_cache) return;
   for (size_t i = route->attempt_count; i < route->chain.count; i++) {
-    ws_provider *provider = route->order[i];
+    size_t place = route->attempts[i].place;
+    ws_provider *provider = route->chain.items[place];
     /* One that the user named after the winner would not have been asked when healthy either. */
-    size_t place = 0;
-    while (route->chain.items[place] != provider &&
-           route->chain.items[place] != route->winner->provider)
-      place++;
-    if (route->chain.items[place] == provider && !provider->probe &&
+    if (place < route->winner->place && !provider->probe &&
         ws_health_takes_probe(&provider->health, ws_clock_now())) {
       ws_shared_health_write(&provider->shared_health, false);
-      start(route->task, &route->order[i]);
+      start(route->task, &route->chain.items[place]);
     }
   }
 }

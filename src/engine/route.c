@@ -9,9 +9,16 @@
 /* With less than this part of the timeout, a provider has no fair chance to answer. */
 static const double FAIR_PART = 0.25;
 
+static const ws_error CANCELLED = {.kind = WS_ERROR_CANCELLED, .message = "cancelled"};
+static const ws_error OVERTAKEN = {.kind = WS_ERROR_CANCELLED, .message = "another answered first"};
+
 static ws_timers *timers_of(const ws_route *route) { return &route->task->engine->loop.timers; }
 
 static bool has_more(const ws_route *route) { return route->attempt_count < route->chain.count; }
+
+static ws_provider *provider_in_turn(const ws_route *route, size_t turn) {
+  return route->chain.items[route->attempts[turn].place];
+}
 
 static bool is_latest(const ws_attempt *attempt) {
   return attempt == &attempt->route->attempts[attempt->route->attempt_count - 1];
@@ -49,26 +56,23 @@ void ws_route_finish(ws_route *route, ws_attempt *winner) {
   ws_timer_stop(timers_of(route), &route->next_timer);
   ws_timer_stop(timers_of(route), &route->room_timer);
   ws_list_remove(&route->health_waiter.link);
-  if (is_any_running(route)) {
-    ws_error cancelled = {0};
-    ws_error_set(&cancelled, WS_ERROR_CANCELLED, winner ? "another answered first" : "cancelled");
-    for (ws_attempt *loser = route->attempts; loser < route->attempts + route->attempt_count;
-         loser++) {
-      if (!loser->is_running) continue;
-      loser->is_blameless = !winner || !has_lost_hedge(loser, winner);
-      ws_attempt_end(loser, &cancelled);
-    }
+  for (size_t i = 0; i < route->attempt_count; i++) {
+    ws_attempt *loser = &route->attempts[i];
+    if (!loser->is_running) continue;
+    loser->is_blameless = !winner || !has_lost_hedge(loser, winner);
+    ws_attempt_end(loser, winner ? &OVERTAKEN : &CANCELLED);
   }
   if (!winner && !route->error.kind) {
     bool skips_first = route->attempts[0].is_passed_over && route->attempt_count > 1;
     route->error = route->attempts[skips_first].error;
   }
+  if (route->before_done) route->before_done(route);
   route->done(route);
 }
 
 void ws_route_cancel(ws_route *route) {
   if (route->is_finished) return;
-  ws_error_set(&route->error, WS_ERROR_CANCELLED, "cancelled");
+  route->error = CANCELLED;
   ws_route_finish(route, NULL);
 }
 
@@ -89,8 +93,7 @@ static void time_out(ws_attempt *attempt) {
 static void on_deadline(ws_timer *timer) {
   ws_route *route = WS_OWNER(timer, ws_route, deadline_timer);
   if (route->attempt_count == 0) {
-    ws_attempt *waiting = &route->attempts[route->attempt_count++];
-    ws_attempt_init(waiting, route, route->chain.items[0]);
+    ws_attempt *waiting = ws_attempt_add(route, 0);
     waiting->is_running = true;
     waiting->started = route->task->started;
   }
@@ -111,20 +114,21 @@ static void choose_order(ws_route *route) {
   size_t healthy = 0;
   for (size_t i = 0; i < route->chain.count; i++) {
     ws_provider *provider = route->chain.items[i];
-    size_t place = i;
+    size_t turn = i;
     if (!provider->is_last_resort &&
         (route->job->kind != WS_JOB_SEARCH || ws_health_keeps_place(&provider->health, now))) {
-      for (; place > healthy; place--) route->order[place] = route->order[place - 1];
+      for (; turn > healthy; turn--) route->attempts[turn].place = route->attempts[turn - 1].place;
       healthy++;
     }
-    route->order[place] = provider;
+    route->attempts[turn].place = i;
     ws_shared_health_write(&provider->shared_health, false);
   }
 }
 
 static bool is_soonest_left(const ws_route *route, const ws_provider *provider) {
   for (size_t i = route->attempt_count; i < route->chain.count; i++) {
-    if (ws_provider_rest_left(route->order[i]) <= ws_provider_rest_left(provider)) return false;
+    if (ws_provider_rest_left(provider_in_turn(route, i)) <= ws_provider_rest_left(provider))
+      return false;
   }
   return true;
 }
@@ -248,10 +252,10 @@ static void on_ended(ws_attempt *attempt) {
   }
 }
 
-static void start_attempt(ws_route *route, ws_provider *provider) {
+static void start_attempt(ws_route *route) {
   static const ws_attempt_events events = {last_turn, on_queued, on_sent, on_unsent, on_ended};
-  ws_attempt *attempt = &route->attempts[route->attempt_count++];
-  ws_attempt_init(attempt, route, provider);
+  ws_attempt *attempt = ws_attempt_add(route, route->attempts[route->attempt_count].place);
+  ws_provider *provider = attempt->provider;
   /* A search tests the provider as well as a probe does, and must not wait for the probe's slot. */
   if (provider->probe && provider->probe != route && route->job->kind == WS_JOB_SEARCH) {
     ws_route_cancel(provider->probe);
@@ -284,21 +288,19 @@ static void start_next(ws_timer *timer) {
     double due = share_end(route, route->attempts[route->attempt_count - 1].started);
     ws_timer_start(timers_of(route), &route->room_timer, due, make_room);
   }
-  start_attempt(route, route->order[route->attempt_count]);
+  start_attempt(route);
 }
 
 ws_route *ws_route_new(ws_task *task, const ws_job *job, ws_chain chain, void (*done)(ws_route *)) {
   ws_route *route = ws_arena_alloc(&task->arena, sizeof *route);
   ws_attempt *attempts = ws_arena_calloc(&task->arena, chain.count, sizeof *attempts);
-  ws_provider **order = ws_arena_calloc(&task->arena, chain.count, sizeof(ws_provider *));
-  if (!route || !attempts || !order) return NULL;
+  if (!route || !attempts) return NULL;
   *route = (ws_route){.task = task,
                       .job = job,
                       .chain = chain,
                       .done = done,
                       .deadline = INFINITY,
                       .time_left = job->timeout_seconds,
-                      .order = order,
                       .attempts = attempts};
   ws_list_append(&task->all_routes, &route->link);
   if (!job->waits_for_turn) ws_route_set_deadline(route, task->started + job->timeout_seconds);

@@ -10,15 +10,15 @@ struct ws_route {
   const ws_job *job;
   ws_chain chain;
   void (*done)(ws_route *route);        /* runs once, also when the route is cancelled */
-  void (*after_cache)(ws_route *route); /* the original `done`, when a cache has replaced it */
-  void *context;                        /* for `done` */
+  void (*before_done)(ws_route *route); /* a cache's, or NULL */
+  void *context;                        /* for either */
 
   double deadline;  /* INFINITY while a batch query waits for its turn */
   double time_left; /* of the timeout, during that wait */
   ws_timer deadline_timer, next_timer, room_timer;
   ws_health_waiter health_waiter;
-  ws_provider **order;  /* the chain, with failing providers moved back */
-  ws_attempt *attempts; /* room for the whole chain */
+  /* One for each provider. Those that have not begun hold only `place`, in the order of asking. */
+  ws_attempt *attempts;
   size_t attempt_count;
 
   bool is_finished;

@@ -10,23 +10,20 @@
 #include "engine/probe.h"
 #include "result/merge.h"
 
+/* A result whose page is wanted. */
 typedef struct {
-  ws_job job;
   ws_result *result;
+  ws_section_kind section;
+  size_t number; /* in that section, from 1 */
+  ws_job job;
 } page;
 
-/* The result is named by its position, since its URL may contain the query. */
-static void warn_of_page(ws_task *task, const ws_result *result, const char *effect,
+/* The result is named by its number, since its URL may contain the query. */
+static void warn_of_page(ws_task *task, const page *wanted, const char *effect,
                          const char *problem) {
-  for (ws_section_kind kind = WS_WEB; kind < WS_SECTION_COUNT; kind++) {
-    const ws_section *section = &task->answer->sections[kind];
-    for (size_t i = 0; i < section->count; i++) {
-      if (&section->items[i] != result) continue;
-      ws_texts_add(&task->warnings, &task->arena,
-                   ws_arena_format(&task->arena, "%s for %s %zu: %s", effect,
-                                   kind == WS_NEWS ? "news result" : "result", i + 1, problem));
-    }
-  }
+  const char *noun = wanted->section == WS_NEWS ? "news result" : "result";
+  ws_task_warn(task, ws_arena_format(&task->arena, "%s for %s %zu: %s", effect, noun,
+                                     wanted->number, problem));
 }
 
 /* A result's title is its provider's, so the page's own stays in the text. */
@@ -42,14 +39,14 @@ static void take_pages(ws_task *task) {
   WS_LIST_EACH (link, &task->all_routes) {
     const ws_route *route = WS_OWNER(link, ws_route, link);
     if (route->job->kind != WS_JOB_FETCH) continue;
-    ws_result *result = ((page *)route->context)->result;
+    const page *wanted = route->context;
     if (route->winner) {
-      result->full_content = with_headline(task, route->winner->page);
+      wanted->result->full_content = with_headline(task, route->winner->page);
       const char *doubt = route->winner->page->page.warning;
-      if (doubt) warn_of_page(task, result, "doubtful content", doubt);
+      if (doubt) warn_of_page(task, wanted, "doubtful content", doubt);
       task->pages_read++;
     } else {
-      warn_of_page(task, result, "no full content",
+      warn_of_page(task, wanted, "no full content",
                    route->attempts[route->attempt_count - 1].error.message);
     }
   }
@@ -62,16 +59,13 @@ static void on_page(ws_route *route) {
   ws_excerpts_finish_search(task);
 }
 
-static void start_page(ws_task *task, ws_result *result, double deadline) {
-  page *wanted = ws_arena_alloc(&task->arena, sizeof *wanted);
-  if (!wanted) return;
-  *wanted = (page){.result = result,
-                   .job = {.kind = WS_JOB_FETCH,
-                           .subject = result->url,
-                           .timeout_seconds = task->job.timeout_seconds,
-                           .now = task->job.now,
-                           .domains = task->job.domains}};
-  if (!ws_url_parse(&wanted->job.url, result->url, &task->arena)) return;
+static void start_page(ws_task *task, page *wanted, double deadline) {
+  wanted->job = (ws_job){.kind = WS_JOB_FETCH,
+                         .subject = wanted->result->url,
+                         .timeout_seconds = task->job.timeout_seconds,
+                         .now = task->job.now,
+                         .domains = task->job.domains};
+  if (!ws_url_parse(&wanted->job.url, wanted->job.subject, &task->arena)) return;
   ws_route *route = ws_route_new(task, &wanted->job, task->page_chain, on_page);
   if (!route) return;
   route->context = wanted;
@@ -86,12 +80,14 @@ static void start_pages(ws_task *task) {
   for (ws_section_kind kind = WS_WEB; kind < WS_SECTION_COUNT; kind++) {
     ws_section *section = &task->answer->sections[kind];
     for (size_t i = 0; i < section->count; i++) {
-      ws_result *result = &section->items[i];
-      if (result->full_content.len > 0) continue;
-      if (result->needs_page) {
-        start_page(task, result, deadline);
+      if (section->items[i].full_content.len > 0) continue;
+      page *wanted = ws_arena_alloc(&task->arena, sizeof *wanted);
+      if (!wanted) return;
+      *wanted = (page){.result = &section->items[i], .section = kind, .number = i + 1};
+      if (wanted->result->needs_page) {
+        start_page(task, wanted, deadline);
       } else {
-        warn_of_page(task, result, "no full content", "its provider gave none");
+        warn_of_page(task, wanted, "no full content", "its provider gave none");
       }
     }
   }
@@ -99,16 +95,14 @@ static void start_pages(ws_task *task) {
 
 static void take_warnings(ws_task *task, const ws_route *route) {
   if (!route->winner) {
-    ws_texts_add(&task->warnings, &task->arena,
+    ws_task_warn(task,
                  ws_arena_format(&task->arena, "%.*s: failed (%s): %s",
                                  WS_STR_ARGS(route->chain.items[0]->name),
                                  ws_error_kind_name(route->error.kind), route->error.message));
     return;
   }
   const ws_texts *warnings = &route->winner->answer.warnings;
-  for (size_t i = 0; i < warnings->count; i++) {
-    ws_texts_add(&task->warnings, &task->arena, warnings->items[i]);
-  }
+  for (size_t i = 0; i < warnings->count; i++) ws_task_warn(task, warnings->items[i]);
 }
 
 /* Leaves `task->answer` NULL when no route has one. */
@@ -153,7 +147,7 @@ static void on_route(ws_route *route) {
   join_answers(task);
   task->merged = ws_clock_now();
   if (!task->answer) {
-    ws_task_fail_with_routes(task);
+    ws_task_finish(task, &task->routes[0]->error);
     return;
   }
   ws_earlier_pages_continue(task);
@@ -186,8 +180,7 @@ static bool pass_over_providers(ws_task *task) {
   if (chain->count == 0) {
     ws_task_finish(task, &error);
   } else if (task->merges && names.len > 0) {
-    ws_texts_add(&task->warnings, &task->arena,
-                 ws_arena_copy(&task->arena, ws_str_of(error.message)));
+    ws_task_warn(task, ws_arena_copy(&task->arena, ws_str_of(error.message)));
   }
   return chain->count > 0;
 }
@@ -199,12 +192,8 @@ static void start_routes(ws_task *task) {
   size_t count = task->merges ? task->chain.count : 1;
   for (size_t i = 0; i < count; i++) {
     ws_chain chain = task->merges ? (ws_chain){&task->chain.items[i], 1} : task->chain;
-    ws_route *route = ws_route_new(task, &task->job, chain, on_route);
-    if (!route) {
-      ws_task_fail_for_memory(task);
-      return;
-    }
-    task->routes[task->route_count++] = route;
+    ws_route *route = ws_task_add_route(task, chain, on_route);
+    if (!route) return;
     task->pending++;
     ws_cached_route_begin(route);
   }

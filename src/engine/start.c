@@ -10,16 +10,14 @@ static void on_passages(ws_task *task, const ws_passages *passages, void *contex
   (void)context;
   task->passages = *passages;
   if (passages->is_opening) {
-    ws_texts_add(&task->warnings, &task->arena,
-                 WS_STR("nothing on the page matches the query, so this is its opening"));
+    ws_task_warn(task, WS_STR("nothing on the page matches the query, so this is its opening"));
   }
   ws_task_finish(task, NULL);
 }
 
 static void on_page(ws_task *task, const ws_converted_page *page) {
   const ws_job *job = &task->job;
-  for (size_t i = 0; i < page->warnings.count; i++)
-    ws_texts_add(&task->warnings, &task->arena, page->warnings.items[i]);
+  for (size_t i = 0; i < page->warnings.count; i++) ws_task_warn(task, page->warnings.items[i]);
   if (job->query.len) {
     ws_passage_work_start(task, page->document.markdown, job->query,
                           job->max_chars ? job->max_chars : PASSAGE_CHARS, on_passages, NULL);
@@ -27,7 +25,7 @@ static void on_page(ws_task *task, const ws_converted_page *page) {
   }
   task->part = ws_converted_page_part(page, job);
   if (task->part.lacks_section) {
-    ws_texts_add(&task->warnings, &task->arena,
+    ws_task_warn(task,
                  WS_STR("the URL's fragment names no section, so this is the start of the page"));
   }
   ws_task_finish(task, NULL);
@@ -35,7 +33,7 @@ static void on_page(ws_task *task, const ws_converted_page *page) {
 
 static void on_only_route(ws_route *route) {
   if (!route->winner) {
-    ws_task_fail_with_routes(route->task);
+    ws_task_finish(route->task, &route->error);
   } else if (route->winner->page) {
     on_page(route->task, route->winner->page);
   } else {
@@ -48,14 +46,10 @@ void ws_task_start(ws_task *task) {
   ws_list_append(&task->engine->tasks, &task->link);
   task->is_urgent = task->job.timeout_seconds < URGENT_UNDER_SECONDS;
   task->engine->urgent_tasks += task->is_urgent;
-  task->routes = ws_arena_calloc(&task->arena, task->chain.count, sizeof(ws_route *));
-  if (task->routes && task->job.kind == WS_JOB_SEARCH) {
+  if (task->job.kind == WS_JOB_SEARCH) {
     ws_search_start(task);
-  } else if (task->routes &&
-             (task->routes[0] = ws_route_new(task, &task->job, task->chain, on_only_route))) {
-    task->route_count = 1;
-    (task->job.kind == WS_JOB_FETCH ? ws_page_route_begin : ws_route_begin)(task->routes[0]);
-  } else {
-    ws_task_fail_for_memory(task);
+    return;
   }
+  ws_route *route = ws_task_add_route(task, task->chain, on_only_route);
+  if (route) (task->job.kind == WS_JOB_FETCH ? ws_page_route_begin : ws_route_begin)(route);
 }

@@ -18,6 +18,15 @@ ws_task *ws_task_new(ws_engine *engine) {
   return task;
 }
 
+ws_route *ws_task_add_route(ws_task *task, ws_chain chain, void (*done)(ws_route *)) {
+  if (!task->routes)
+    task->routes = ws_arena_calloc(&task->arena, task->chain.count, sizeof(ws_route *));
+  ws_route *route = task->routes ? ws_route_new(task, &task->job, chain, done) : NULL;
+  if (route) return task->routes[task->route_count++] = route;
+  ws_task_fail_for_memory(task);
+  return NULL;
+}
+
 double ws_task_deadline(const ws_task *task) {
   double deadline = 0;
   for (size_t i = 0; i < task->route_count; i++)
@@ -49,8 +58,6 @@ void ws_task_finish(ws_task *task, const ws_error *error) {
   task->is_urgent = false;
   ws_engine_post(engine, &task->event, WS_EVENT_TASK);
 }
-
-void ws_task_fail_with_routes(ws_task *task) { ws_task_finish(task, &task->routes[0]->error); }
 
 void ws_task_fail_for_memory(ws_task *task) {
   task->arena.failed = true;

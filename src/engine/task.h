@@ -67,14 +67,20 @@ ws_task *ws_task_new(ws_engine *engine);
 /* No work is done before the next step. Whatever happens, the task's event is posted once. */
 void ws_task_start(ws_task *task);
 
+/* Adds one of `routes`, for the task's own job. NULL when memory has run out, which fails the task.
+ */
+ws_route *ws_task_add_route(ws_task *task, ws_chain chain, void (*done)(ws_route *));
+
+/* The text must last as long as the task. */
+static inline void ws_task_warn(ws_task *task, ws_str text) {
+  ws_texts_add(&task->warnings, &task->arena, text);
+}
+
 /* The deadline of what follows the routes: reading pages, and finding their passages. */
 double ws_task_deadline(const ws_task *task);
 
 /* Stops what is still running and posts the event. `error` is NULL for success. Safe to repeat. */
 void ws_task_finish(ws_task *task, const ws_error *error);
-
-/* Finishes with the outcome of routes that have all failed. */
-void ws_task_fail_with_routes(ws_task *task);
 
 void ws_task_fail_for_memory(ws_task *task);
 void ws_task_cancel(ws_task *task, const char *reason);

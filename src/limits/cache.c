@@ -5,19 +5,19 @@
 #include "base/clock.h"
 
 typedef struct {
-  ws_map_entry entry;
+  ws_digest key;
   ws_link link;
   double expires;
   ws_cache_object object;
 } item;
 
 static item *find(const ws_cache *cache, const ws_digest *key) {
-  ws_map_entry *entry = ws_map_find(&cache->entries, key);
-  return entry ? WS_OWNER(entry, item, entry) : NULL;
+  ws_digest *found = ws_map_find(&cache->entries, key);
+  return found ? WS_OWNER(found, item, key) : NULL;
 }
 
 static void forget(ws_cache *cache, item *kept) {
-  ws_map_remove(&cache->entries, &kept->entry);
+  ws_map_remove(&cache->entries, &kept->key);
   ws_list_remove(&kept->link);
   cache->bytes -= sizeof *kept + kept->object.size;
   kept->object.release(kept->object.pointer);
@@ -35,7 +35,7 @@ void ws_cache_init(ws_cache *cache, size_t max_bytes) {
 
 void ws_cache_release(ws_cache *cache) { shrink_to(cache, 0); }
 
-static const ws_cache_object *use(ws_cache *cache, const ws_digest *key) {
+const ws_cache_object *ws_cache_get(ws_cache *cache, const ws_digest *key) {
   item *kept = find(cache, key);
   if (!kept) return NULL;
   if (kept->expires <= ws_clock_now()) {
@@ -47,39 +47,20 @@ static const ws_cache_object *use(ws_cache *cache, const ws_digest *key) {
   return &kept->object;
 }
 
-bool ws_cache_get(ws_cache *cache, const ws_digest *key, ws_str *bytes) {
-  const ws_cache_object *object = use(cache, key);
-  if (object) *bytes = (ws_str){object->pointer, object->size};
-  return object != NULL;
-}
-
-void *ws_cache_get_object(ws_cache *cache, const ws_digest *key) {
-  const ws_cache_object *object = use(cache, key);
-  return object ? object->pointer : NULL;
-}
-
-void ws_cache_put_object(ws_cache *cache, const ws_digest *key, ws_cache_object object,
-                         double seconds) {
+void ws_cache_put(ws_cache *cache, const ws_digest *key, ws_cache_object object, double seconds) {
   item *kept = find(cache, key);
   if (kept) forget(cache, kept);
   size_t size = sizeof *kept + object.size;
   kept = size <= cache->max_bytes ? malloc(sizeof *kept) : NULL;
   if (kept) {
     shrink_to(cache, cache->max_bytes - size);
-    *kept = (item){.entry.key = *key, .expires = ws_clock_now() + seconds, .object = object};
+    *kept = (item){.key = *key, .expires = ws_clock_now() + seconds, .object = object};
   }
-  if (!kept || !ws_map_add(&cache->entries, &kept->entry)) {
+  if (!kept || !ws_map_add(&cache->entries, &kept->key)) {
     object.release(object.pointer);
     free(kept);
     return;
   }
   ws_list_append(&cache->by_use, &kept->link);
   cache->bytes += size;
-}
-
-void ws_cache_put(ws_cache *cache, const ws_digest *key, ws_str bytes, double seconds) {
-  void *copy = malloc(bytes.len);
-  if (!copy) return;
-  memcpy(copy, bytes.data, bytes.len);
-  ws_cache_put_object(cache, key, (ws_cache_object){copy, bytes.len, free}, seconds);
 }

@@ -1,4 +1,4 @@
-/* Bytes or objects by key, for a time. When it is full, what was used least recently goes first. */
+/* Objects by key, for a time. When it is full, what was used least recently goes first. */
 #ifndef WS_CACHE_H
 #define WS_CACHE_H
 
@@ -14,23 +14,16 @@ typedef struct {
 void ws_cache_init(ws_cache *cache, size_t max_bytes);
 void ws_cache_release(ws_cache *cache);
 
-/* `bytes` stays valid until the next call. */
-bool ws_cache_get(ws_cache *cache, const ws_digest *key, ws_str *bytes);
-
-/* Keeps a copy, unless it is larger than the cache or memory has run out. */
-void ws_cache_put(ws_cache *cache, const ws_digest *key, ws_str bytes, double seconds);
-
 typedef struct {
   void *pointer;
   size_t size; /* of the memory that it holds */
   void (*release)(void *pointer);
 } ws_cache_object;
 
-/* The same for an object. The cache takes it over, and releases it at once if it cannot keep it. */
-void ws_cache_put_object(ws_cache *cache, const ws_digest *key, ws_cache_object object,
-                         double seconds);
+/* Takes the object over, and releases it at once if it cannot keep it. */
+void ws_cache_put(ws_cache *cache, const ws_digest *key, ws_cache_object object, double seconds);
 
-/* NULL when there is none. */
-void *ws_cache_get_object(ws_cache *cache, const ws_digest *key);
+/* NULL when there is none. It stays valid until the next call. */
+const ws_cache_object *ws_cache_get(ws_cache *cache, const ws_digest *key);
 
 #endif

@@ -13,7 +13,7 @@ static const double LEASE_MARGIN = 1;
 static const double LONGEST_ROUND_TRIP = 0.3;
 
 struct ws_gate {
-  ws_map_entry entry;
+  ws_digest key;
   ws_limiter *limiter;
   size_t references; /* of providers, and of tickets that are not idle */
 
@@ -76,10 +76,7 @@ static bool would_be_late(const ws_gate *gate, const ws_ticket *ticket, size_t a
 
 static void schedule_dispatch(ws_limiter *limiter) {
   if (limiter->dispatch.order) return;
-  if (ws_list_is_empty(&limiter->ready) && ws_list_is_empty(&limiter->exempt) &&
-      ws_list_is_empty(&limiter->refused)) {
-    return;
-  }
+  if (ws_list_is_empty(&limiter->ready) && ws_list_is_empty(&limiter->refused)) return;
   ws_timer_start(limiter->timers, &limiter->dispatch, WS_SOON, dispatch);
 }
 
@@ -196,7 +193,7 @@ static bool ask_store(ws_gate *gate) {
                             .lease = gate->longest_hold + LEASE_MARGIN,
                             .round_trip = gate->round_trip,
                             .is_fixed = limits->is_rate_fixed};
-  if (!store->acquire(store, &gate->entry.key, wanted, &self->question)) {
+  if (!store->acquire(store, &gate->key, wanted, &self->question)) {
     free(self);
     return false;
   }
@@ -238,9 +235,10 @@ static void dispatch(ws_timer *timer) {
   ws_limiter *limiter = WS_OWNER(timer, ws_limiter, dispatch);
   ws_link *link;
   while ((link = ws_list_shift(&limiter->refused))) tell_refused(WS_OWNER(link, ws_ticket, link));
-  while ((link = ws_list_shift(&limiter->exempt))) admit_first(WS_OWNER(link, ws_gate, ready), 0);
-  while (!ws_limiter_is_full(limiter) && (link = ws_list_shift(&limiter->ready))) {
-    ws_gate *gate = WS_OWNER(link, ws_gate, ready);
+  while (!ws_list_is_empty(&limiter->ready)) {
+    ws_gate *gate = WS_OWNER(limiter->ready.next, ws_gate, ready);
+    if (ws_limiter_is_full(limiter) && !first_ticket(gate)->limits->is_exempt) return;
+    ws_list_remove(&gate->ready);
     if (!ask_store(gate)) go_alone(gate);
   }
 }
@@ -261,7 +259,7 @@ static void reconsider(ws_gate *gate) {
   if (!may_go) {
     ws_list_remove(&gate->ready);
   } else if (!gate->ready.next) {
-    ws_list_append(limits->is_exempt ? &limiter->exempt : &limiter->ready, &gate->ready);
+    (limits->is_exempt ? ws_list_prepend : ws_list_append)(&limiter->ready, &gate->ready);
   }
   schedule_dispatch(limiter);
 }
@@ -292,7 +290,7 @@ void ws_ticket_leave(ws_ticket *ticket) {
     gate->open--;
     if (!ticket->limits->is_exempt) limiter->open--;
     if (ticket->slot) {
-      limiter->store->release(limiter->store, &gate->entry.key, ticket->slot);
+      limiter->store->release(limiter->store, &gate->key, ticket->slot);
       gate->store_turn = 0;
     }
   }
@@ -313,7 +311,7 @@ void ws_ticket_note_departure(const ws_ticket *ticket) {
   /* The margin covers a short delay, such as that of a connection already open. */
   if (ticket->slot && gate->last_departure - ticket->opened > interval * (PACE_MARGIN - 1) / 2) {
     ws_store *store = gate->limiter->store;
-    store->postpone(store, &gate->entry.key, gate->last_departure + interval - now);
+    store->postpone(store, &gate->key, gate->last_departure + interval - now);
   }
 }
 
@@ -322,15 +320,14 @@ void ws_gate_learn_rate(ws_gate *gate, double rate) {
   gate->has_replied = true;
   if (rate > 0) gate->learned_rate = rate;
   ws_store *store = gate->limiter->store;
-  if (gate->is_rate_shared)
-    store->learn(store, &gate->entry.key, rate > 0 ? PACE_MARGIN / rate : 0);
+  if (gate->is_rate_shared) store->learn(store, &gate->key, rate > 0 ? PACE_MARGIN / rate : 0);
   refuse_late_tickets(gate);
   reconsider(gate);
 }
 
 void ws_gate_rest(ws_gate *gate, ws_error_kind kind, double seconds) {
   ws_store *store = gate->limiter->store;
-  if (store) store->rest(store, &gate->entry.key, kind, seconds);
+  if (store) store->rest(store, &gate->key, kind, seconds);
   rest_here(gate, kind, seconds);
   reconsider(gate);
 }
@@ -338,15 +335,15 @@ void ws_gate_rest(ws_gate *gate, ws_error_kind kind, double seconds) {
 double ws_gate_rest_left(const ws_gate *gate) { return gate->rest_end - ws_clock_now(); }
 
 ws_gate *ws_gate_get(ws_limiter *limiter, const ws_digest *key) {
-  ws_map_entry *entry = ws_map_find(&limiter->gates, key);
-  ws_gate *gate = entry ? WS_OWNER(entry, ws_gate, entry) : malloc(sizeof *gate);
+  ws_digest *found = ws_map_find(&limiter->gates, key);
+  ws_gate *gate = found ? WS_OWNER(found, ws_gate, key) : malloc(sizeof *gate);
   if (!gate) return NULL;
-  if (!entry) {
+  if (!found) {
     *gate = (ws_gate){
-        .entry.key = *key, .limiter = limiter, .last_turn = -INFINITY, .last_departure = -INFINITY};
+        .key = *key, .limiter = limiter, .last_turn = -INFINITY, .last_departure = -INFINITY};
     ws_list_init(&gate->queue);
     ws_list_init(&gate->questions);
-    if (!ws_map_add(&limiter->gates, &gate->entry)) {
+    if (!ws_map_add(&limiter->gates, &gate->key)) {
       free(gate);
       return NULL;
     }
@@ -361,7 +358,7 @@ ws_gate *ws_gate_get(ws_limiter *limiter, const ws_digest *key) {
 static void free_gate(ws_gate *gate) {
   ws_list_remove(&gate->unused);
   ws_timer_stop(gate->limiter->timers, &gate->timer);
-  ws_map_remove(&gate->limiter->gates, &gate->entry);
+  ws_map_remove(&gate->limiter->gates, &gate->key);
   free(gate);
 }
 
@@ -383,7 +380,6 @@ bool ws_limiter_is_full(const ws_limiter *limiter) { return limiter->open >= lim
 void ws_limiter_init(ws_limiter *limiter, ws_timers *timers, size_t concurrency) {
   *limiter = (ws_limiter){.timers = timers, .concurrency = concurrency};
   ws_list_init(&limiter->ready);
-  ws_list_init(&limiter->exempt);
   ws_list_init(&limiter->refused);
   ws_list_init(&limiter->unused);
 }

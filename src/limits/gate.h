@@ -15,8 +15,7 @@ typedef struct {
 
   size_t open;
   ws_map gates;
-  ws_link ready;   /* gates whose first ticket waits only for the engine's limit */
-  ws_link exempt;  /* those that need not wait for it */
+  ws_link ready; /* gates whose first ticket waits only for the engine's limit; exempt ones first */
   ws_link refused; /* tickets whose refusal is yet to be reported */
   ws_link unused;  /* gates that are kept only for their rest */
   ws_timer dispatch;
