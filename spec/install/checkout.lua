@@ -6,6 +6,13 @@ local shell = require "spec.support.shell"
 
 local checkout = { BUILD_SECONDS = 300 }
 
+-- Offline: the dependencies are the system's, which LuaRocks does not see by itself.
+checkout.LUAROCKS_CONFIG = [[
+rocks_servers = {}
+rocks_provided = { ["lua-cjson"] = "2.1.0-1", argparse = "0.7.1-1" }
+variables = { CFLAGS = "-O0" }
+]]
+
 -- A new repository that holds the working tree's files, committed or not.
 function checkout.copy(path)
   local function git(folder, ...) return shell.check({ "git", ... }, { cwd = folder }) end

@@ -4,17 +4,11 @@ local files = require "spec.support.files"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
 
-local CONFIG = [[
-rocks_servers = {}
-rocks_provided = { ["lua-cjson"] = "2.1.0-1", argparse = "0.7.1-1" }
-variables = { CFLAGS = "-O0" }
-]]
-
 describe("a provider in a rock of its own", function()
   it("is found by name, with the guide's script and rockspec", function()
     local guide = docs.read "docs/writing-providers.md"
     local folder <close> = files.temp_dir {
-      ["config.lua"] = CONFIG,
+      ["config.lua"] = checkout.LUAROCKS_CONFIG,
       ["acme/acme.lua"] = guide:example "Writing a provider",
       ["acme/websearch-acme-1.0-1.rockspec"] = guide:example "Shipping it in a rock",
     }

@@ -4,13 +4,6 @@ local shell = require "spec.support.shell"
 
 local ROCKSPEC = "rockspec/websearch-scm-1.rockspec"
 
--- Offline: the dependencies are the system's, which LuaRocks does not see by itself.
-local CONFIG = [[
-rocks_servers = {}
-rocks_provided = { ["lua-cjson"] = "2.1.0-1", argparse = "0.7.1-1" }
-variables = { CFLAGS = "-O0" }
-]]
-
 describe("the rock", function()
   local folder, source
 
@@ -34,7 +27,7 @@ describe("the rock", function()
   end
 
   before_each(function()
-    folder = files.temp_dir { ["config.lua"] = CONFIG }
+    folder = files.temp_dir { ["config.lua"] = checkout.LUAROCKS_CONFIG }
     source = checkout.copy(folder:file "websearch")
   end)
 

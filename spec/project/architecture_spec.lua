@@ -46,25 +46,17 @@ local function upward_uses(texts, rows, pattern)
   return upward
 end
 
--- The names along one circle of includes, where a header and its C file count as one; or nil.
-local function include_circle(texts)
-  local finished, trail = {}, {}
-  local function visit(name)
-    if finished[name] then return nil end
-    trail[#trail + 1] = name
-    if finished[name] == false then return table.concat(trail, " > ") end
-    finished[name] = false
-    local text = (texts[name .. ".h"] or "") .. (texts[name .. ".c"] or "")
+-- For each file, the set of other files that it includes. A header counts with its C file.
+local function include_graph(texts)
+  local graph = {}
+  for path, text in pairs(texts) do
+    local file = path:match "^[^.]*"
+    graph[file] = graph[file] or {}
     for used in text:gmatch '#include "([%w_/]+)%.h"' do
-      local circle = used ~= name and visit(used)
-      if circle then return circle end
+      if used ~= file and texts[used .. ".h"] then graph[file][used] = true end
     end
-    finished[name], trail[#trail] = true, nil
   end
-  for path in pairs(texts) do
-    local circle = visit(path:match "^[^.]*")
-    if circle then return circle end
-  end
+  return graph
 end
 
 -- For each C file, the set of other files whose functions it uses. A header counts with its C file.
@@ -123,7 +115,9 @@ describe("the architecture", function()
   end)
 
   it("has no files of src/notes/ include each other in a circle", function()
-    assert.is_nil(include_circle(sources("src/notes", {}, "notes/")))
+    local pair = { ["a.h"] = '#include "b.h"', ["b.h"] = '#include "a.h"' }
+    assert.equal(1, #circles(include_graph(pair)))
+    assert.same({}, circles(include_graph(sources("src/notes", {}, "notes/"))))
   end)
 
   it("has no files of src/ call each other in a circle", function()

@@ -86,7 +86,7 @@ describe("brave", function()
     rig:serve(schema.merge(harness.hits "brave", { headers = headers }))
     assert(rig:search())
     local tasks = {}
-    for i = 1, 8 do tasks[i] = assert(rig.engine:start("query " .. i, { timeout_seconds = 4 })) end
+    for i = 1, 15 do tasks[i] = assert(rig.engine:start("query " .. i)) end
     for _, task in ipairs(tasks) do assert(task:result()) end
     assert.is_true(rig.engine:stats().providers.brave.healthy)
   end)

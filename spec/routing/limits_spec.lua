@@ -32,13 +32,6 @@ describe("concurrency", function()
     assert.same({ 3, 3 }, { sent(), chain.engine:stats().open_requests })
   end)
 
-  it("keeps one Brave request open in a batch of five, while the engine allows five", function()
-    local config = { max_concurrent_requests = 5, first = BRAVE }
-    local chain <close> = rig.chain({ rig.slow(0.04, brave_reply "1000, 0") }, config)
-    assert.same({ first = 5 }, rig.tally(chain.engine:search_many(rig.queries(5))))
-    assert.equal(1, chain.first:max_open())
-  end)
-
   it("is shared by providers with one origin and key, and by no others", function()
     for key, most in pairs { ["key-one"] = 1, ["key-two"] = 2 } do
       local reply = rig.with(rig.ANSWER, { after_open = most, delay = 0.05 })

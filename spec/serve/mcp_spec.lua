@@ -1,3 +1,4 @@
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local rig = require "spec.serve.rig"
 
@@ -16,7 +17,7 @@ describe("MCP over HTTP", function()
     local own, other = session(), session()
     local waiting <close> = served:connect()
     waiting:start("POST", "/mcp", call("web_search", { query = "hang" }), own)
-    rig.eventually(function() return mock:request_count() == 1 end)
+    mock:await_requests(1)
     local cancel =
       { jsonrpc = "2.0", method = "notifications/cancelled", params = { requestId = 1 } }
     for _, headers in ipairs { other, {}, own } do
@@ -24,7 +25,7 @@ describe("MCP over HTTP", function()
       assert.equal(202, served:post("/mcp", cancel, headers).status)
     end
     assert.equal(202, waiting:reply().status)
-    rig.eventually(function() return mock:requests()[1].aborted end)
+    eventually(function() return mock:requests()[1].aborted end)
   end)
 
   it("keeps a batch within max_requests", function()

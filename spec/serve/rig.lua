@@ -1,7 +1,6 @@
 -- A gateway in front of a mock SearXNG, which answers by the query's first word.
 local gateway = require "spec.support.gateway"
 local server = require "spec.support.server"
-local socket = require "socket"
 
 local rig = {}
 
@@ -13,7 +12,7 @@ local function search(request)
   local word = params.q:match "%S+"
   if word == "hang" then return { hang = true } end
   if word:find "^%d%d%d$" then
-    return { status = tonumber(word), headers = { ["Retry-After"] = word == "429" and "7" } }
+    return { status = tonumber(word), headers = { ["Retry-After"] = word == "429" and "700" } }
   end
   local results, page = {}, tonumber(params.pageno) or 1
   for i = 1, 20 do
@@ -31,7 +30,7 @@ local function search(request)
     end
   end
   local answer = { results = results, suggestions = { "more" } }
-  return { json = answer, delay = word == "slow" and 0.5 or nil }
+  return { json = answer, held = word == "held" }
 end
 
 local Rig = {}
@@ -64,14 +63,6 @@ function rig.start(more, options)
     error(served, 0)
   end
   return setmetatable({ mock = mock, served = served }, Rig), served, mock
-end
-
-function rig.eventually(condition)
-  for _ = 1, 2000 do
-    if condition() then return end
-    socket.sleep(0.01)
-  end
-  error("it did not happen in time", 2)
 end
 
 function rig.last_params(mock)

@@ -70,7 +70,7 @@ describe("the gateway's /v1", function()
     assert.same({ 502, "auth", 401 }, failure("/v1/search", { query = "401" }))
     assert.same({ 502, "provider", 404 }, failure("/v1/fetch", { url = mock.url .. "/missing" }))
     assert.same({ 504, "timeout" }, failure("/v1/search", { query = "hang", timeout_seconds = 1 }))
-    assert.same({ 429, "rate-limit", 429, "7" }, failure("/v1/search", { query = "429" }))
+    assert.same({ 429, "rate-limit", 429, "700" }, failure("/v1/search", { query = "429" }))
   end)
 
   it("names what is wrong with a request, and asks no provider", function()

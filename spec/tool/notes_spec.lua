@@ -1,3 +1,4 @@
+local clock = require "spec.support.clock"
 local files = require "spec.support.files"
 local tool = require "websearch.tool"
 local websearch = require "websearch"
@@ -79,10 +80,11 @@ describe("note_graph_query", function()
   end)
 
   it("ends at the deadline", function()
+    local time <close> = clock.stop()
     local engine <close> = assert(websearch.new {
-      env = false, defaults = { timeout_seconds = 1 },
+      env = false,
       providers = { notes = { path = folder:file "one", cache_dir = folder:file "cache" } },
-      wait = function() require("luv").sleep(1100) end,
+      wait = function() time:advance(11) end,
     })
     local graph = assert(tool.notes(engine))
     assert.equal("timeout", world.read(coroutine.wrap(graph.call)(graph, { op = "schema" })).kind)

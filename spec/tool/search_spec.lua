@@ -1,3 +1,5 @@
+local clock = require "spec.support.clock"
+local eventually = require "spec.support.eventually"
 local server = require "spec.support.server"
 local tool = require "websearch.tool"
 local websearch = require "websearch"
@@ -145,14 +147,23 @@ describe("web_search", function()
     local function slowly(search)
       open = open + 1
       most = math.max(most, open)
-      coroutine.yield(0.4)
+      coroutine.yield(8)
       open = open - 1
       return { results = { hit(search.query) } }
     end
-    local engine <close> = world.engine(slowly, { defaults = { timeout_seconds = 1 } },
-      { max_concurrent_requests = 2 })
-    local result = assert(tool.new(engine)):call { queries = { "1", "2", "3", "4", "5" } }
-    assert.same({ 5, 2 }, { #world.read(result).results.web, most })
+    local time <close> = clock.stop()
+    local engine <close> =
+      world.engine(slowly, { wait = coroutine.yield }, { max_concurrent_requests = 2 })
+    local result
+    local thread = coroutine.create(function()
+      result = assert(tool.new(engine)):call { queries = { "1", "2", "3", "4", "5" } }
+    end)
+    eventually(function()
+      assert(coroutine.resume(thread))
+      time:advance(engine:timeout() or 0)
+      return result
+    end)
+    assert.same({ 5, 2, 24 }, { #world.read(result).results.web, most, time:elapsed() })
   end)
 
   it("yields through wait, and cancels its work when its coroutine is closed", function()
