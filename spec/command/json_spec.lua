@@ -1,3 +1,4 @@
+local definition = require "websearch.cli.definition"
 local engines = require "spec.library.engines"
 local json = require "websearch.json"
 local server = require "spec.support.server"
@@ -62,4 +63,16 @@ describe("--stdin", function()
       assert.equal(2, result.code)
     end)
   end
+end)
+
+describe("a failure under --json", function()
+  it("is JSON, from every command", function()
+    for _, entry in ipairs(definition.COMMANDS) do
+      for _, mistake in ipairs { { "--nope" }, { "-c", "/no/such.lua", "word" } } do
+        local result = shell.websearch { entry[1], "--json", table.unpack(mistake) }
+        assert.same({ entry[1], 2, "config" },
+          { entry[1], result.code, json.decode(result.stdout).error.kind })
+      end
+    end
+  end)
 end)

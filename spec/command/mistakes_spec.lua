@@ -122,3 +122,11 @@ describe("the command, as people type it", function()
     end
   end)
 end)
+
+describe("the command with nothing configured", function()
+  it("names the providers that need no key", function()
+    local result = shell.websearch { "lua" }
+    assert.equal(2, result.code)
+    assert.matches("no key: %-p duckduckgo, %-p wikipedia, and %-%-notes DIR", result.stderr)
+  end)
+end)

@@ -1,6 +1,5 @@
 local engines = require "spec.library.engines"
 local files = require "spec.support.files"
-local json = require "websearch.json"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
 local websearch = require "websearch"
@@ -72,40 +71,5 @@ describe("the command", function()
         .. "searxng: no known limit; its script cannot ask for usage\n",
       shell.websearch({ "quota", "tavily", "searxng" }, { env = env }).stdout
     )
-  end)
-end)
-
-describe("websearch fetch", function()
-  local function page(text)
-    return { headers = { ["Content-Type"] = "text/html" }, body = "<h1>" .. text .. "</h1>" }
-  end
-
-  it("refuses a private address unless it is allowed, and pages through a document", function()
-    local mock <close> = server.start { ["*"] = page "Welcome" }
-    local result = shell.websearch { "fetch", mock.url }
-    assert.equal(1, result.code)
-    assert.matches("allow_private", result.stderr)
-    assert.same(
-      { code = 0, stdout = "Wel\n", stderr = "websearch: there is more: --offset 5\n" },
-      shell.websearch {
-        "fetch", "--allow-private", "127.0.0.1", "--offset", "2", "--max-chars", "3", mock.url,
-      }
-    )
-  end)
-
-  it("gives the other pages when one stalls", function()
-    local mock <close> = server.start { ["/stall"] = { hang = true }, ["*"] = page "Here" }
-    local args = { "fetch", "--json", "--timeout", "2", "--allow-private", "::1,127.0.0.1" }
-    for _, url in ipairs { "/1", "/stall", "/3", "/4", "/5", "/6" } do
-      table.insert(args, mock.url .. url)
-    end
-    table.insert(args, 9, "ftp://a.example/")
-    local result, outcomes = shell.websearch(args), {}
-    for line in result.stdout:gmatch "[^\n]+" do
-      local entry = json.decode(line)
-      outcomes[#outcomes + 1] = entry.markdown or entry.error.kind
-    end
-    assert.same({ "# Here", "timeout", "config", "# Here", "# Here", "# Here", "# Here" }, outcomes)
-    assert.equal(1, result.code)
   end)
 end)

@@ -1,7 +1,6 @@
 local cli_core = require "websearch.cli.core"
 local definition = require "websearch.cli.definition"
 local files = require "spec.support.files"
-local json = require "websearch.json"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
 
@@ -106,26 +105,6 @@ describe("the command on a terminal of 80 columns", function()
       local text = run { table.unpack(case, 2) }
       assert.matches(case[1], text)
       assert_fits(text)
-    end
-  end)
-end)
-
-describe("the command with nothing configured", function()
-  it("offers what needs no key", function()
-    local result = shell.websearch { "lua" }
-    assert.equal(2, result.code)
-    assert.matches("no key: %-p duckduckgo, %-p wikipedia, and %-%-notes DIR", result.stderr)
-  end)
-end)
-
-describe("a failure under --json", function()
-  it("is JSON, from every command", function()
-    for _, entry in ipairs(definition.COMMANDS) do
-      for _, mistake in ipairs { { "--nope" }, { "-c", "/no/such.lua", "word" } } do
-        local result = shell.websearch { entry[1], "--json", table.unpack(mistake) }
-        assert.same({ entry[1], 2, "config" },
-          { entry[1], result.code, json.decode(result.stdout).error.kind })
-      end
     end
   end)
 end)

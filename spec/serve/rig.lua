@@ -65,6 +65,14 @@ function rig.start(more, options)
   return setmetatable({ mock = mock, served = served }, Rig), served, mock
 end
 
+-- A connection whose search has reached the mock.
+function rig.begin(served, mock, query)
+  local count = mock:request_count()
+  local connection = served:connect():start("GET", "/search?q=" .. query)
+  mock:await_requests(count + 1)
+  return connection
+end
+
 function rig.last_params(mock)
   local requests = mock:requests()
   return requests[#requests].params
