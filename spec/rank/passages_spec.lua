@@ -140,6 +140,59 @@ describe("passages", function()
     end)
   end
 
+  for query, sentence in pairs {
+    wifi = "Turn on Wi-Fi first.",
+    email = "Send an e-mail first.",
+    ["wi-fi"] = "Turn on wifi first.",
+    url = "Call toUrlString first.",
+    api = "Call HTTPApiClient first.",
+    cafes = "Visit CAFÉS first.",
+    x = "Solve it now for x",
+    go = "Write all of it in Go",
+  } do
+    it(("find %q in %q"):format(query, sentence), function()
+      local others = ("Nothing here.\n\n"):rep(40)
+      assert.equal(sentence, (rank.passages(others .. sentence .. "\n\n" .. others, query, 26)))
+    end)
+  end
+
+  it("take words for a phrase only where nothing stands between them", function()
+    local page = page_with("Red or dry wine.\n\n" .. filler(9) .. "\n\nDry or red wine.")
+    assert.equal("Dry or red wine.", (rank.passages(page, "red wine", 20)))
+  end)
+
+  for name, part in pairs {
+    ["emphasis"] = "A **hot. Kiln** fires _it. Twice_ a day.",
+    ["inline code"] = "Type ``kiln. `Go`. Now`` to start.",
+    ["a link with brackets and a title"] = '[Kiln. Guide](a_(b) "One. Two") helps.',
+    ["indented code"] = "    kiln. Go\n\n    # Stop",
+    ["a fence inside a longer one"] = "````\n```\nkiln\n\n# Stop\n```\n````",
+    ["code in a quotation"] = "> ~~~\n> kiln. Go\n>\n> Stop\n> ~~~",
+    ["code in a list"] = "1. ```\n   kiln. Go\n\n   - Stop\n   ```",
+  } do
+    it("keep together " .. name, function()
+      assert.equal(part, (rank.passages(page_with(part), "kiln", #part)))
+    end)
+  end
+
+  it("know an underlined heading, and give its words without markup", function()
+    local _, list = rank.passages(page_with("The [`kiln`](a)\n===\n\nIt is hot."), "kiln hot", 70)
+    assert.same({ "The kiln", "It is hot." }, { list[1].heading, list[1].text })
+  end)
+
+  it("are one item of a list", function()
+    for _, marker in ipairs { "- ", "1. ", "> * " } do
+      local others = (marker .. "other things\n"):rep(9)
+      local page = page_with(others .. marker .. "kiln\n" .. others)
+      assert.equal(marker .. "kiln", (rank.passages(page, "kiln", 9)))
+    end
+  end)
+
+  it("leave out link definitions, and images with no description", function()
+    local page = "[kiln]: https://kiln.example 'Kiln'\n\n![](kiln.png)\n\n" .. filler(80)
+    assert.equal(filler(1), (rank.passages(page, "kiln", 50)))
+  end)
+
   it("cut text that has no sentences between words", function()
     local words = ("word "):rep(3000)
     local markdown = rank.passages(words .. "kiln " .. words, "kiln", 50)
@@ -157,11 +210,14 @@ describe("passages", function()
     end
   end)
 
-  -- Each would take md4c minutes.
+  -- Each would take minutes if a search for what closes a mark started again at every mark.
   for name, start in pairs {
     ["a deep list"] = ("- "):rep(300000) .. "x" .. ("\n"):rep(600000),
     ["a wide table"] = ("x|"):rep(60000) .. "\n" .. ("---|"):rep(60000) .. ("\nx"):rep(60000),
-    ["a long link used often"] = "[x]: " .. ("x"):rep(600000) .. ("\n\n[x]"):rep(100000),
+    ["links that never end"] = ("[x]("):rep(300000),
+    ["titles that never end"] = ('[x](a "('):rep(300000),
+    ["emphasis that never ends"] = ("*x [_y "):rep(300000),
+    ["a heading of open brackets"] = "# " .. ("[x]("):rep(300000),
   } do
     it("find what follows " .. name, function()
       local markdown = rank.passages(start .. "\n\nThe kiln is hot.", "kiln", 20)

@@ -1,5 +1,6 @@
 #include "rank/passages.h"
 
+#include "rank/heading_text.h"
 #include "rank/relevance.h"
 #include "rank/selection.h"
 #include "text/utf8.h"
@@ -14,6 +15,7 @@ typedef struct {
   size_t next;    /* the segment after the last one written */
   uint32_t start; /* of the latest passage, in bytes */
   size_t offset;  /* the same place, in characters */
+  ws_str heading; /* of the latest passage */
 } writer;
 
 static void write_range(writer *self, ws_range range) {
@@ -58,6 +60,8 @@ static void write_passage(writer *self, size_t first, size_t last) {
   size_t heading_len = self->markdown.len - excerpt_start;
   write_text(self, &segments->items[first], &segments->items[last]);
 
+  if (section->first >= self->next)
+    self->heading = ws_heading_text(ws_segments_text(segments, section->heading), self->arena);
   uint32_t start = segments->items[first].range.start;
   self->offset += ws_segments_chars(segments, (ws_range){self->start, start});
   self->start = start;
@@ -71,7 +75,7 @@ static void write_passage(writer *self, size_t first, size_t last) {
   out->items = items;
   items[out->count++] = (ws_passage){
       .offset = self->offset,
-      .heading = ws_arena_copy(self->arena, section->heading),
+      .heading = self->heading,
       .text = ws_str_skip(excerpt, heading_len),
       .excerpt = excerpt,
   };

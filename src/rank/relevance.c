@@ -7,7 +7,8 @@ static const ws_bm25 BM25 = {.k1 = 1, .b = 0.75};
 
 /* A segment scores the sum of four BM25s: its own, its neighbourhood's, its block's and its
  * heading's. These are the shares of the segments in a neighbourhood, and of the last two sums. */
-static const float NEIGHBOURHOOD[] = {0.33F, 0.67F, 1, 0.67F, 0.33F};
+enum { REACH = 2 };
+static const float NEIGHBOURHOOD[] = {0.33F, 0.67F, 1, 0.67F, 0.33F}, NEIGHBOURHOOD_SIZE = 3;
 static const float BLOCK_SHARE = 0.5F, HEADING_SHARE = 1.5F;
 
 /* An answer often follows the words of the question. So a segment is raised by this share of the
@@ -26,46 +27,41 @@ typedef struct {
   ws_term_hits terms;
   double values[WS_MAX_TERMS]; /* of each term: its weight in the query and rarity in the page */
   double total_value, total_chars;
-
-  /* The text being scored. */
-  float counts[WS_MAX_TERMS];
-  uint16_t present[WS_MAX_TERMS];
-  size_t present_count;
-  float chars;
+  float counts[WS_MAX_TERMS]; /* in the text being scored; all 0 between texts */
 } scorer;
 
-/* Adds a segment to the text being scored, as if it stood there `share` times. */
-static void take(scorer *self, size_t segment, float share) {
-  const ws_term_hits *terms = &self->terms;
-  for (size_t i = terms->first_hits[segment]; i < terms->first_hits[segment + 1]; i++) {
-    uint16_t term = terms->hits[i];
-    if (self->counts[term] == 0) self->present[self->present_count++] = term;
-    self->counts[term] += share;
-  }
-  self->chars += share * (float)self->segments->items[segment].chars;
-}
+/* The BM25 of the segments from `first` up to `end`, as one of `parts` such texts in the page. A
+ * segment counts as often as its entry in `shares` says, or once if that is NULL. */
+static inline float score(scorer *self, size_t first, size_t end, const float *shares,
+                          double parts) {
+  const ws_term_hit *hits = self->terms.hits;
+  size_t first_hit = self->terms.first_hits[first], end_hit = self->terms.first_hits[end];
+  if (first_hit == end_hit) return 0;
+  float chars = 0;
+  for (size_t i = first; i < end; i++)
+    chars += (shares ? shares[i - first] : 1) * (float)self->segments->items[i].chars;
+  for (size_t i = first_hit; i < end_hit; i++)
+    self->counts[hits[i].term] += shares ? shares[hits[i].segment - first] : 1;
 
-/* The BM25 of what was taken, as one of `parts` such texts in the page. Starts a new text. */
-static float score(scorer *self, double parts) {
-  double sum = 0, relative_length = self->chars * parts / self->total_chars;
-  while (self->present_count) {
-    uint16_t term = self->present[--self->present_count];
+  /* A term's first hit takes its whole count, and later ones add nothing. */
+  double sum = 0, relative_length = chars * parts / self->total_chars;
+  for (size_t i = first_hit; i < end_hit; i++) {
+    size_t term = hits[i].term;
     sum += self->values[term] * ws_bm25_weight(BM25, self->counts[term], relative_length);
     self->counts[term] = 0;
   }
-  self->chars = 0;
   return (float)sum;
 }
 
 static void value_terms(scorer *self) {
   const ws_term_hits *terms = &self->terms;
   uint32_t having[WS_MAX_TERMS] = {0}, counted_until[WS_MAX_TERMS] = {0};
-  for (uint32_t i = 0; i < self->segments->count; i++) {
+  for (size_t i = 0; i < self->segments->count; i++)
     self->total_chars += self->segments->items[i].chars;
-    for (size_t k = terms->first_hits[i]; k < terms->first_hits[i + 1]; k++) {
-      having[terms->hits[k]] += counted_until[terms->hits[k]] <= i;
-      counted_until[terms->hits[k]] = i + 1;
-    }
+  for (size_t i = 0; i < terms->first_hits[self->segments->count]; i++) {
+    ws_term_hit hit = terms->hits[i];
+    having[hit.term] += counted_until[hit.term] <= hit.segment;
+    counted_until[hit.term] = hit.segment + 1;
   }
   for (size_t i = 0; i < terms->count; i++) {
     /* All of a page is about one subject, so rarity says more than it does between documents. */
@@ -79,8 +75,8 @@ static void add_block_scores(scorer *self, float *scores) {
   const ws_segment *items = self->segments->items;
   size_t count = self->segments->count;
   for (size_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && items[end].block == items[first].block) take(self, end++, 1);
-    float block = BLOCK_SHARE * score(self, items[count - 1].block + 1);
+    while (end < count && items[end].block == items[first].block) end++;
+    float block = BLOCK_SHARE * score(self, first, end, NULL, items[count - 1].block + 1);
     for (size_t i = first; i < end; i++) scores[i] += block;
   }
 }
@@ -88,15 +84,12 @@ static void add_block_scores(scorer *self, float *scores) {
 /* A neighbourhood reaches back within the section, and forward only within the block. */
 static float neighbourhood_score(scorer *self, size_t at) {
   const ws_segment *items = self->segments->items;
-  size_t count = self->segments->count;
-  float size = 0;
-  for (size_t i = 0; i < WS_COUNT(NEIGHBOURHOOD); i++) {
-    size_t other = at + i - WS_COUNT(NEIGHBOURHOOD) / 2;
-    size += NEIGHBOURHOOD[i];
-    if (other >= count || items[other].section != items[at].section) continue;
-    if (other <= at || items[other].block == items[at].block) take(self, other, NEIGHBOURHOOD[i]);
-  }
-  return score(self, (double)count / size);
+  size_t count = self->segments->count, first = self->segments->sections[items[at].section].first;
+  if (first + REACH < at) first = at - REACH;
+  size_t end = at + 1;
+  while (end <= at + REACH && end < count && items[end].block == items[at].block) end++;
+  const float *shares = &NEIGHBOURHOOD[REACH - (at - first)];
+  return score(self, first, end, shares, (double)count / NEIGHBOURHOOD_SIZE);
 }
 
 static float fade(size_t distance, float reach) { return reach / (reach + (float)distance); }
@@ -106,8 +99,7 @@ static void add_segment_scores(scorer *self, float *scores) {
   float heading = 0;
   size_t since_heading = 0;
   for (size_t i = 0; i < segments->count; i++) {
-    take(self, i, 1);
-    float own = score(self, (double)segments->count);
+    float own = score(self, i, i + 1, NULL, (double)segments->count);
     if (segments->sections[segments->items[i].section].first == i) {
       float outer = i && ws_segments_is_outer_heading(segments, i - 1) ? heading : 0;
       heading = ws_segments_heads_text(segments, i) ? fmaxf(own, outer) : 0;

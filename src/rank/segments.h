@@ -3,19 +3,13 @@
 #ifndef WS_RANK_SEGMENTS_H
 #define WS_RANK_SEGMENTS_H
 
-#include <stdint.h>
-
-#include "base/arena.h"
+#include "rank/markdown_spans.h"
 #include "text/utf8.h"
 
 /* What stands between a heading and its passage, and between two passages. */
 #define WS_BLANK_LINE WS_STR("\n\n")
 #define WS_OMISSION_MARK "[…]"
 #define WS_OMISSION WS_STR("\n\n" WS_OMISSION_MARK "\n\n")
-
-typedef struct {
-  uint32_t start, end; /* byte offsets in the Markdown */
-} ws_range;
 
 typedef struct {
   ws_range range;
@@ -31,8 +25,8 @@ typedef struct {
 } ws_segment;
 
 typedef struct {
-  ws_str heading; /* as plain text; empty for the section before the first heading */
-  uint32_t first; /* its first segment, which is the heading if it has one */
+  ws_range heading; /* empty for the section before the first heading */
+  uint32_t first;   /* its first segment, which is the heading if it has one */
 } ws_section;
 
 typedef struct {
@@ -41,8 +35,7 @@ typedef struct {
   size_t count;
   ws_section *sections;
   size_t section_count;
-  ws_range *targets; /* where links and images point, which a reader does not see */
-  size_t target_count;
+  ws_ranges targets; /* where links and images point, which a reader does not see */
 } ws_segments;
 
 static inline ws_str ws_segments_text(const ws_segments *segments, ws_range range) {

@@ -8,7 +8,7 @@
 enum { LONGEST_ABBREVIATION = 4, LONGEST_CLOSING = 8, LONGEST_FOOTNOTES = 300 };
 
 /* Finds ASCII stops, and the last byte of each stop in `ends_in_full_stop`. */
-static ws_block may_end_stop(ws_block block) {
+WS_BLOCK_INLINE ws_block may_end_stop(ws_block block) {
   return (block == '.') | (block == '!') | (block == '?') | (block == '\x81') | (block == '\x82') |
          (block == '\x89') | (block == '\x94') | (block == '\x9F') | (block == '\xA4');
 }

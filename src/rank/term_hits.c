@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "rank/language.h"
+#include "rank/word_filter.h"
 #include "text/utf8.h"
 
-enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, BARREN_SLOTS = 2048, USUAL_LETTERS = 5 };
+enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS, USUAL_LETTERS = 5 };
 enum { SHORTEST_ARABIC_WORD = 6 }; /* in bytes: three letters */
 
 static const float COMPOUND_WEIGHT = 3, PAIR_WEIGHT = 2.5F, SMALL_WORD_SHARE = 0.3F;
@@ -17,11 +18,13 @@ typedef enum { RUN, WORD, PAIR } term_kind;
 
 typedef struct {
   term_key keys[WS_MAX_TERMS];
-  uint16_t slots[SLOTS];         /* a term's number plus 1, or 0 */
-  uint32_t barren[BARREN_SLOTS]; /* the hashes of recent words with no run of the query */
-  ws_language language;          /* of the query */
+  uint16_t slots[SLOTS]; /* a term's number plus 1, or 0 */
+  term_key previous;     /* the word just before the one being read, or 0 */
+  ws_language language;  /* of the query */
+  ws_word_filter filter;
   ws_term_hits *out;
   size_t hit_count;
+  uint32_t segment; /* the one being read */
   ws_arena *arena;
 } term_table;
 
@@ -38,7 +41,8 @@ static uint16_t *slot_of(term_table *table, term_key key) {
 /* Arabic joins "the" to words whose core may be too short to fill a run by itself. */
 static ws_str without_article(const ws_word *word) {
   static const char *const ARTICLES[] = {"ال", "وال", "بال", "فال", "كال", "لل"};
-  for (size_t i = 0; word->writing == WS_WRITING_ARABIC && i < WS_COUNT(ARTICLES); i++) {
+  if (word->writing != WS_WRITING_ARABIC) return word->text;
+  for (size_t i = 0; i < WS_COUNT(ARTICLES); i++) {
     ws_str rest = word->text;
     if (ws_str_take(&rest, ws_str_of(ARTICLES[i])) && rest.len >= SHORTEST_ARABIC_WORD) return rest;
   }
@@ -46,37 +50,27 @@ static ws_str without_article(const ws_word *word) {
 }
 
 /* Inlining is what turns `visit` into straight code. */
-static inline __attribute__((always_inline)) void each_term(term_table *table, ws_str text,
+static inline __attribute__((always_inline)) void each_term(term_table *table, const ws_word *word,
                                                             term_visitor *visit) {
-  term_key previous = 0;
-  ws_words words = ws_words_in(text);
-  for (ws_word word; ws_words_next(&words, &word);) {
-    term_key hash = ws_word_hash(word.text);
-    visit(table, hash, WORD, &word);
-    if (word.is_compound || ws_writing_is_unspaced(word.writing)) continue;
-    if (previous) visit(table, previous << 32 | hash, PAIR, &word);
-    previous = hash;
+  term_key hash = ws_word_hash(word->text);
+  visit(table, hash, WORD, word);
+  if (word->is_compound || ws_writing_is_unspaced(word->writing)) return;
+  if (table->previous) visit(table, table->previous << 32 | hash, PAIR, word);
+  table->previous = hash;
 
-    /* Most words come again and again, and share no run with the query. */
-    uint32_t *barren = &table->barren[hash % BARREN_SLOTS];
-    if (*barren == hash) continue;
-    size_t hits_before = table->hit_count;
-
-    /* With a space at each end, runs tell a word's start and end from its middle. */
-    term_key run = ' ';
-    for (ws_str rest = without_article(&word); rest.len;) {
-      uint32_t c = (unsigned char)rest.data[0];
-      if (c < 0x80) {
-        rest = ws_str_skip(rest, 1);
-      } else {
-        c = ws_utf8_next(&rest);
-      }
-      run = run << 16 | (uint16_t)c;
-      if (run >> 48) visit(table, run, RUN, &word);
+  /* With a space at each end, runs tell a word's start and end from its middle. */
+  term_key run = ' ';
+  for (ws_str rest = without_article(word); rest.len;) {
+    uint32_t c = (unsigned char)rest.data[0];
+    if (c < 0x80) {
+      rest = ws_str_skip(rest, 1);
+    } else {
+      c = ws_utf8_next(&rest);
     }
-    visit(table, run << 16 | ' ', RUN, &word);
-    if (table->hit_count == hits_before) *barren = (uint32_t)hash;
+    run = run << 16 | (uint16_t)c;
+    if (run >> 48) visit(table, run, RUN, word);
   }
+  visit(table, run << 16 | ' ', RUN, word);
 }
 
 static float weight_of(term_kind kind, const ws_word *word) {
@@ -101,14 +95,22 @@ static inline void add_hit(term_table *table, term_key key, term_kind kind, cons
   (void)word;
   uint16_t slot = *slot_of(table, key);
   if (!slot) return;
-  uint16_t *hits = ws_arena_extend(table->arena, table->out->hits, table->hit_count, sizeof *hits);
+  ws_term_hit *hits =
+      ws_arena_extend(table->arena, table->out->hits, table->hit_count, sizeof *hits);
   if (!hits) return;
   table->out->hits = hits;
-  hits[table->hit_count++] = slot - 1;
+  hits[table->hit_count++] = (ws_term_hit){slot - 1, table->segment};
 }
 
 static void add_hits(term_table *table, const ws_segments *segments, uint32_t start, uint32_t end) {
-  if (start < end) each_term(table, ws_segments_text(segments, (ws_range){start, end}), add_hit);
+  if (start >= end) return;
+  ws_words words = ws_words_in(ws_segments_text(segments, (ws_range){start, end}));
+  table->previous = 0;
+  for (ws_word word;;) {
+    if (ws_word_filter_skip(&table->filter, &words)) table->previous = 0;
+    if (!ws_words_next(&words, &word)) return;
+    each_term(table, &word, add_hit);
+  }
 }
 
 bool ws_term_hits_find(ws_term_hits *found, const ws_segments *segments, ws_str query,
@@ -118,14 +120,16 @@ bool ws_term_hits_find(ws_term_hits *found, const ws_segments *segments, ws_str 
   found->first_hits = ws_arena_calloc(arena, segments->count + 1, sizeof *found->first_hits);
   if (!found->first_hits) return false;
   term_table table = {.language = ws_language_guess(query), .out = found, .arena = arena};
-  each_term(&table, query, add_term);
-  memset(table.barren, 0, sizeof table.barren); /* the query's own words made no hits */
+  ws_word_filter_init(&table.filter, query);
+  ws_words words = ws_words_in(query);
+  for (ws_word word; ws_words_next(&words, &word);) each_term(&table, &word, add_term);
 
   size_t target = 0;
   for (size_t i = 0; i < segments->count; i++) {
+    table.segment = (uint32_t)i;
     ws_range rest = segments->items[i].range;
-    for (; target < segments->target_count; target++) {
-      ws_range skipped = segments->targets[target];
+    for (; target < segments->targets.count; target++) {
+      ws_range skipped = segments->targets.items[target];
       if (skipped.start >= rest.end) break;
       add_hits(&table, segments, rest.start, skipped.start);
       if (skipped.end > rest.start) rest.start = skipped.end;

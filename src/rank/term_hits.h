@@ -9,9 +9,13 @@
 enum { WS_MAX_TERMS = 1024 }; /* about 150 words; the rest of a longer query is left out */
 
 typedef struct {
+  uint32_t term : 10, segment : 22;
+} ws_term_hit;
+
+typedef struct {
   size_t count;
   float weights[WS_MAX_TERMS]; /* in the query */
-  uint16_t *hits;              /* the term of each occurrence, in page order */
+  ws_term_hit *hits;           /* in page order */
   uint32_t *first_hits;        /* for each segment, and one more for the end of the last */
 } ws_term_hits;
 

@@ -29,8 +29,7 @@ static bool is_spaced_letter(character c) {
   return c.writing > WS_WRITING_MARK && !ws_writing_is_unspaced(c.writing);
 }
 
-/* Whether a new part of an identifier starts inside a word: "getName", "HTTPServer", not "URLs". */
-static bool starts_part(ws_str text, size_t at) {
+bool ws_word_starts_part(ws_str text, size_t at) {
   if (!is_upper(byte_at(text, at))) return false;
   return is_lower(text.data[at - 1]) ||
          (is_lower(byte_at(text, at + 1)) && is_lower(byte_at(text, at + 2)));
@@ -59,7 +58,7 @@ static void extend_word(ws_str text, ws_word *word) {
   for (;;) {
     character next = character_at(text, word->end);
     if (!is_spaced_letter(next) && next.writing != WS_WRITING_MARK) return;
-    if (word->end > word->start && starts_part(text, word->end)) return;
+    if (word->end > word->start && ws_word_starts_part(text, word->end)) return;
     if (next.writing > WS_WRITING_LATIN) word->writing = next.writing;
     word->end = next.end;
   }
@@ -73,7 +72,7 @@ static void read_word(ws_str text, character first, ws_word *word, char *out) {
     size_t at = word->start, len = 0;
     for (; at < text.len; at++) {
       char c = text.data[at];
-      if (!is_lower(c) && (!ws_is_alnum(c) || (len && starts_part(text, at)))) break;
+      if (!is_lower(c) && (!ws_is_alnum(c) || (len && ws_word_starts_part(text, at)))) break;
       if (len < WS_WORD_SIZE) out[len++] = (char)(c | 0x20); /* digits have that bit already */
     }
     word->end = at;

@@ -38,6 +38,10 @@ static inline ws_words ws_words_in(ws_str text) { return (ws_words){.source = te
 /* False at the end of the text. */
 bool ws_words_next(ws_words *words, ws_word *word);
 
+/* Whether a new part of an identifier starts at `at`, which is inside a word: "getName" and
+ * "HTTPServer" have two, and "URLs" has one. */
+bool ws_word_starts_part(ws_str text, size_t at);
+
 /* FNV-1a, for tables of words. */
 static inline uint32_t ws_word_hash(ws_str text) {
   uint32_t hash = 2166136261U;

@@ -79,10 +79,15 @@ size_t ws_utf8_length(ws_str text) {
 
 ws_str ws_utf8_first(ws_str text, size_t count) {
   if (count >= text.len) return text;
-  for (size_t i = 0; i < text.len; i++) {
-    if (!is_continuation(text.data[i]) && count-- == 0) return (ws_str){text.data, i};
+  /* `count` bytes hold no more than `count` characters, so they can be counted in bulk. */
+  size_t len = 0;
+  while (count && len < text.len) {
+    ws_str part = {text.data + len, count < text.len - len ? count : text.len - len};
+    count -= ws_utf8_length(part);
+    len += part.len;
   }
-  return text;
+  while (len < text.len && is_continuation(text.data[len])) len++;
+  return (ws_str){text.data, len};
 }
 
 ws_str ws_utf8_clip(ws_str text, size_t size) {
