@@ -109,8 +109,7 @@ static void skip_contents(ws_html_scanner *scanner, GumboTag tag) {
   size_t open = 1, foreign_objects = 0;
   for (ws_html_token token; open && ws_html_scan(&inner, &token); scanner->rest = inner.rest) {
     bool is_end_tag = token.kind == WS_TOKEN_END_TAG;
-    if (!is_end_tag && (token.kind != WS_TOKEN_START_TAG || (inner.xml && token.self_closing)))
-      continue;
+    if (!is_end_tag && (token.kind != WS_TOKEN_START_TAG || token.is_closed)) continue;
     if (token.tag == tag) open = is_end_tag ? open - 1 : open + 1;
     if (!is_svg) continue;
     inner.raw_name.len = 0;
@@ -140,12 +139,9 @@ static void add_start_tag(cutter *page, const ws_html_token *token) {
                                   .tag = (uint8_t)token->tag,
                                   .nests_as = (uint8_t)nests_as(token)});
 
-  /* Browsers ignore "/>" on HTML's own elements. The unknown ones include most of MathML. */
-  bool is_closed = token->self_closing && (page->scanner.xml || token->tag == GUMBO_TAG_SVG ||
-                                           token->tag == GUMBO_TAG_UNKNOWN);
   if (token->tag == GUMBO_TAG_SVG || token->tag == GUMBO_TAG_TEMPLATE) {
-    if (!is_closed) skip_contents(&page->scanner, token->tag);
-  } else if (is_closed && token->tag != GUMBO_TAG_BR) { /* "</br>" would be a second break */
+    if (!token->is_closed) skip_contents(&page->scanner, token->tag);
+  } else if (token->is_closed && token->tag != GUMBO_TAG_BR) { /* "</br>" would be a second break */
     add_end_tag(page, token);
   }
 }

@@ -35,6 +35,13 @@ bool ws_html_next_attribute(ws_str *rest, ws_html_attribute *attribute) {
   return true;
 }
 
+/* Browsers ignore "/>" on HTML's own elements; the unknown ones include most of MathML. An
+ * <iframe/> does no harm in a browser where it stands in a <noscript>, but here it would hide the
+ * rest of the page. */
+static bool may_close_itself(GumboTag tag) {
+  return tag == GUMBO_TAG_SVG || tag == GUMBO_TAG_UNKNOWN || tag == GUMBO_TAG_IFRAME;
+}
+
 static void scan_tag(ws_html_scanner *scanner, ws_html_token *token) {
   const char *start = scanner->rest.data, *end = start + scanner->rest.len;
   bool is_end_tag = start[1] == '/';
@@ -61,10 +68,10 @@ static void scan_tag(ws_html_scanner *scanner, ws_html_token *token) {
   token->tag = scanner->last_tag;
   token->attributes = ws_str_between(name_end, rest.data);
   token->attribute_count = count;
-  token->self_closing = close > rest.data && close[-1] == '/';
+  token->is_closed =
+      close > rest.data && close[-1] == '/' && (scanner->xml || may_close_itself(token->tag));
   scanner->rest = ws_str_between(close + 1, end);
-  if (!is_end_tag && ws_html_tag_is(token->tag, WS_TAG_RAW) &&
-      !(scanner->xml && token->self_closing))
+  if (!is_end_tag && ws_html_tag_is(token->tag, WS_TAG_RAW) && !token->is_closed)
     scanner->raw_name = token->text;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
   ws_str text;       /* for a tag, its name as written */
   ws_str attributes; /* for ws_html_next_attribute */
   size_t attribute_count;
-  bool self_closing;
+  bool is_closed; /* by its own "/>" */
 } ws_html_token;
 
 typedef struct {
