@@ -16,6 +16,12 @@ describe("an article keeps, among its paragraphs,", function()
     { "a section named like clutter",
       "<div class=related-work><h2>Before</h2>" .. KEPT .. "</div>" },
     { "a list named like clutter", "<div class=cookie-recipe>" .. LIST .. "</div>" },
+    { "a paragraph whose anchor is named like clutter",
+      "<div id=recommended-fares>" .. KEPT .. "</div>" },
+    { "a box whose generated name has a word in it", "<div class=block-28f53ad>KEPT</div>" },
+    { "a box that only hides clutter", "<div class=hide-ads>KEPT</div>" },
+    { "what all but some screens show", "<div class='hide show@wide'>KEPT</div>" },
+    { "the other slides of a carousel", "<div class=carousel-cell aria-hidden=true>KEPT</div>" },
     { "a quoted post", "<div class=social-embed><blockquote>KEPT</blockquote></div>" },
     { "a short warning", "<aside class=warning>KEPT</aside>" },
     { "a link to a source", "<div><a href=https://port.example/a.csv>KEPT</a></div>" },
@@ -39,6 +45,7 @@ describe("an article keeps, beside its body,", function()
   local body = "<div>" .. STORY:rep(2) .. "</div>"
   each(story.IS_ARTICLE, "", {
     { "a notice above its headline", "<main>" .. KEPT .. "<h1>Ferry</h1>" .. body },
+    { "such a notice at the top of the page", KEPT .. "<h1>Ferry</h1>" .. body },
     { "a list before it", "<h1>Ferry</h1><section>" .. LIST .. "</section>" .. body },
     { "a list after it", "<h1>Ferry</h1>" .. body .. "<section>" .. LIST },
     { "short lines that continue it", "<h1>Ferry</h1>" .. body .. "<div><p>KEPT<p>Yes." },
@@ -52,6 +59,15 @@ describe("a manual keeps", function()
     { "a section that is mostly links",
       "<div class=part><h2>Calls</h2><a href=/a>KEPT</a></div>"
         .. "<div class=part><code>a</code>" .. STORY },
+    { "the summary above a long description",
+      "<div><code>ferry.h</code><table><tr><td><a href=/a>KEPT</a></table><div>" .. STORY },
+    { "a remark that is named like a comment",
+      "<main><code>sail</code><div class=deprecation-comment>KEPT</div>" .. STORY },
+    { "a subsection on comments",
+      STORY .. "<hr><div class=subsection id=Comments><div>Up</div><h4>Comments</h4>" .. KEPT },
+    { "the parts of its contents that have no descriptions",
+      "<dl>" .. ("<dt><a href=/a>KEPT, a chapter</a>"):rep(20) .. "<dd><dl>"
+        .. ("<dt>" .. story.SENTENCE):rep(6) },
     { "an index that is a <nav>",
       "<main><h1>Ferry routes</h1><p>All of them.<nav><ul><li>KEPT" .. story.LINKS },
     { "the terms on a page about threads",
@@ -60,9 +76,19 @@ describe("a manual keeps", function()
   })
 end)
 
+describe("a listing keeps", function()
+  each("<h1>News</h1>", "", {
+    { "a linked heading whose byline is left out",
+      "<h3><a href=/a>KEPT</a></h3><footer>By Ann</footer><h3>Weather</h3>" .. story.OPINION },
+    { "a linked title in an item's <header>",
+      ("<article><header><a href=/a>KEPT</a></header>" .. story.OPINION .. "</article>"):rep(3) },
+  })
+end)
+
 describe("a page keeps", function()
   each(STORY:rep(4), "", {
     { "short replies to a long post", ("<div class=comment>KEPT: it works for me</div>"):rep(8) },
+    { "what follows an <iframe/>", "<noscript><iframe src=/count /></noscript>" .. KEPT },
     { "the rows that React streams into a table",
       '<table><tr><th>a<th>b</tr><template id="P:1"></template></table>'
         .. '<table hidden><tbody id="S:1"><tr><td>KEPT<td>c</tr></tbody></table>' },

@@ -30,6 +30,8 @@ describe("the reader writes", function()
     { "highlighted lines without their numbers",
       "<pre><div><span class=lineno>1</span>a</div><div><i class=comment>b</i></div></pre>",
       "```\na\nb\n```" },
+    { "Javadoc's source without its line numbers",
+      "<pre><span class=source-line-no>001</span>int a;</pre>", "```\nint a;\n```" },
     { "Hugo's code without its line numbers",
       "<pre><span class=line><span class=ln>1</span><span class=cl>make all</span></span></pre>"
         .. "<table class=lntable><tr><td><pre><span class=lnt>1\n</span><span class=lnt>2\n</span>"

@@ -32,7 +32,7 @@ static const struct {
      "byline author authors meta metadata date dateline timestamp tags btn buttons"},
     {WS_NAMED_CAPTION, "caption credit credits"},
     {WS_NAMED_PANEL, "tab tabs tabpanel tabcontent pane panel accordion collapse collapsible "
-                     "toggle faq answer spoiler expander"},
+                     "carousel slider toggle faq answer spoiler expander"},
     {WS_NAMED_HIDDEN | WHOLE_NAME, "hidden hide d-none is-hidden"},
     {WS_NAMED_MORE, "more readmore"},
     {WS_NAMED_SPOKEN | WHOLE_NAME,
@@ -43,10 +43,11 @@ static const struct {
     {WS_NAMED_CODE | WHOLE_NAME, "fragment cm-content"},
     {WS_NAMED_NUMBERS | WHOLE_NAME,
      "ln lnt lineno linenos linenodiv linenumber line-number line-numbers line-numbers-rows "
-     "line-numbers-wrapper gutter line-num hljs-ln-numbers blob-num crayon-nums"},
+     "line-numbers-wrapper gutter line-num hljs-ln-numbers blob-num crayon-nums "
+     "source-line-no"},
     {WS_NAMED_FORMULA, "math mjx katex"},
-    /* "has-sidebar" and "tag-social" are said of the content itself. */
-    {DESCRIBING, "has with without no is tag category topic"},
+    /* "has-sidebar", "hide-ads" and "tag-social" are said of the content itself. */
+    {DESCRIBING, "hide show has with without no is tag category topic"},
     /* "entry-content" and "articleBody" */
     {ARTICLE, "article entry post story"},
     {TEXT, "body content text"},
@@ -87,9 +88,12 @@ static uint32_t meaning_of(const ws_vocabulary *vocabulary, uint64_t hash) {
   return vocabulary->meanings[slot_of(vocabulary, hash)];
 }
 
-/* Takes "site", then "Nav", off "site_Nav" or "siteNav". */
+/* Takes "site", then "Nav", off "site_Nav" or "siteNav". Letters that follow a digit are part of a
+ * generated name, such as "28c53ad", and are passed over. */
 static ws_str next_part(ws_str *name) {
-  while (name->len && !ws_is_alpha(*name->data)) *name = ws_str_skip(*name, 1);
+  for (bool is_generated = false; name->len && (is_generated || !ws_is_alpha(*name->data));
+       *name = ws_str_skip(*name, 1))
+    is_generated = ws_is_alnum(*name->data);
   ws_str part = {name->data, 0};
   while (part.len < name->len && ws_is_alpha(part.data[part.len]) &&
          !(part.len && part.data[part.len] <= 'Z' && part.data[part.len - 1] >= 'a'))
@@ -113,10 +117,11 @@ static unsigned meaning_of_name(const ws_vocabulary *vocabulary, ws_str name) {
   return (all & NAMED_FLAGS) | (is_body ? WS_NAMED_BODY : 0);
 }
 
-/* Such as "md:block" and "d-lg-flex", which apply on some screens, and "top-[var(--nav)]". */
+/* Such as "md:block", "hide@medium" and "d-lg-flex", which apply on some screens, and
+ * "top-[var(--nav)]". */
 static bool is_conditional(ws_str name) {
   for (size_t i = 0; i < name.len; i++) {
-    if (name.data[i] == ':' || name.data[i] == '[') return true;
+    if (name.data[i] == ':' || name.data[i] == '@' || name.data[i] == '[') return true;
   }
   return name.len > 5 && ws_str_starts_with(name, WS_STR("d-")) && name.data[4] == '-';
 }

@@ -12,7 +12,7 @@ enum {
   WS_NAMED_COMMENTS = 1 << 2, /* what readers wrote */
   WS_NAMED_BYLINE = 1 << 3,   /* who wrote the text, when, and where it is filed */
   WS_NAMED_CAPTION = 1 << 4,
-  WS_NAMED_PANEL = 1 << 5,   /* a tab or a folding section, which a click opens */
+  WS_NAMED_PANEL = 1 << 5,   /* a tab, a slide or a folding section, which a click opens */
   WS_NAMED_BODY = 1 << 6,    /* the text of an article */
   WS_NAMED_HIDDEN = 1 << 7,  /* hidden by a style sheet, perhaps until a script has run */
   WS_NAMED_UNSEEN = 1 << 8,  /* never shown, or never part of the text */

@@ -111,17 +111,16 @@ typedef struct {
 /* Whether an element in a story leads readers away from it. */
 static bool leads_away(const ws_survey *page, const ws_html_node *element, place at, ws_str site) {
   const ws_measure *own = ws_survey_of(page, element);
-  /* A manual ends with what else to see, and that is part of it. */
-  bool is_manual = page->measures->holds & WS_HOLDS_CODE;
-  if (is_manual && !page->is_article) return false;
   if (is_link_box(page, element, own))
     return page->is_article || own->text <= page->measures->text / 8;
   if (!page->is_article) return false;
   if (at.is_at_edge && is_prompt(page, element, own)) return true;
+  /* An article about code ends with what else to see, and that is part of it. */
+  if (page->measures->holds & WS_HOLDS_CODE) return false;
   bool is_line =
       ws_html_tag_is(element->tag, WS_TAG_BLOCK) && element->end - element <= LARGEST_LINE;
   bool is_pointer = at.is_trailing ? own->linked > own->text / 3 : is_headline_link(element, own);
-  return is_line && !is_manual && is_pointer && links_within_site(element, site);
+  return is_line && is_pointer && links_within_site(element, site);
 }
 
 static bool is_clutter(const ws_survey *page, const ws_html_node *element, place at, bool has_story,
@@ -170,8 +169,9 @@ static void drop_boxes(const ws_survey *page, bool has_story, ws_str site) {
   }
 }
 
-/* A heading, or a short line that ends in a colon. */
+/* A heading, or a short line that ends in a colon. One with a link is an item of a listing. */
 static bool is_label(const ws_html_node *element, const ws_measure *own) {
+  if (own->links) return false;
   return ws_html_tag_is(element->tag, WS_TAG_HEADING) ||
          (element->tag == GUMBO_TAG_P && own->text < WS_SENTENCE_SIZE &&
           ws_str_ends_with_fold(ws_str_trim(element->end[-1].text), WS_STR(":")));

@@ -53,6 +53,9 @@ static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, 
   const ws_measure *own = ws_survey_of(page, element);
   const ws_html_node *headline = page->content->headline;
   ws_purpose purpose = ws_content_purpose(page->content, element);
+  bool is_header = element->tag == GUMBO_TAG_HEADER && purpose == WS_PURPOSE_MARGIN;
+  /* The title of an item in a listing is a link. */
+  if (is_header && element < around.article_end && own->links < WS_MENU_LINKS) return true;
   if (purpose > WS_PURPOSE_COMMENTS || own->linked > own->text / 4 || (own->holds & WS_HOLDS_FIELD))
     return false;
   if (purpose != WS_PURPOSE_COMMENTS && (own->holds & WS_HOLDS_CODE)) return true;
@@ -70,9 +73,7 @@ static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, 
   if (purpose != WS_PURPOSE_MARGIN) return false;
   if (own->prose && is_paragraph(page, element->previous)) return true;
   if (element->tag == GUMBO_TAG_ASIDE) return own->prose && element < around.article_end;
-  if (element->tag == GUMBO_TAG_HEADER &&
-      (element < around.article_end || element < around.main_end))
-    return true;
+  if (is_header && (element < around.article_end || element < around.main_end)) return true;
   return own->prose >= WS_PARAGRAPH_SIZE && own->linked <= own->text / 10 &&
          (element < around.main_end || (headline && element > headline));
 }
@@ -83,6 +84,10 @@ static bool is_furniture(const ws_survey *page, const ws_html_node *element, pla
   if (purpose < WS_PURPOSE_MARGIN || (own->holds & WS_HOLDS_MAIN)) return false;
   if (purpose == WS_PURPOSE_COMMENTS && page->is_thread)
     return !own->prose && own->linked >= own->text / 4 * 3;
+  /* In a manual, a one-line "comment" is its author's remark, such as why a call is deprecated. */
+  if (purpose == WS_PURPOSE_COMMENTS && own->blocks == 1 && element < around.main_end &&
+      ws_survey_is_manual(page, page->content->nodes))
+    return false;
   if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, page->content->headline) &&
       (own->prose || own->links < WS_MENU_LINKS))
     return false;

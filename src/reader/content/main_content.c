@@ -62,7 +62,7 @@ bool ws_content_find(ws_content *content, ws_html_document *document, const ws_m
   ws_furniture_drop(&page);
   ws_survey_measure(&page);
   const ws_html_node *scope = declared_main(&page);
-  const ws_html_node *story = page.is_thread ? NULL : ws_story_find(&page, scope);
+  const ws_html_node *story = ws_story_find(&page, scope);
   ws_story_isolate(&page, story ? story : scope, scope);
   ws_survey_measure(&page);
   ws_clutter_drop(&page, story != NULL, metadata->site);

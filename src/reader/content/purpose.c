@@ -227,8 +227,10 @@ static bool can_be_named_furniture(GumboTag tag) {
 }
 
 bool ws_is_subsection(const ws_html_node *element) {
-  return ws_html_is_listed(ws_html_attribute_of(element, WS_STR("class")),
-                           "section sect1 sect2 sect3 sect4 sect5") ||
+  return ws_html_is_listed(
+             ws_html_attribute_of(element, WS_STR("class")),
+             "chapter section subsection subsubsection sect1 sect2 sect3 sect4 sect5 "
+             "section-level-extent subsection-level-extent subsubsection-level-extent") ||
          (element->tag == GUMBO_TAG_SECTION && element->parent->tag == element->tag);
 }
 
@@ -243,7 +245,9 @@ static bool is_section_of_text(const ws_html_node *element, ws_str id) {
   if (element->tag == GUMBO_TAG_SECTION &&
       (element->parent->tag == GUMBO_TAG_ARTICLE || element->parent->tag == GUMBO_TAG_MAIN))
     return true;
-  return first->tag != GUMBO_TAG_P && before &&
+  /* A box around a single paragraph has its id so that links can lead to it. */
+  bool has_more_paragraphs = first->tag == GUMBO_TAG_P && ws_html_next_element(first);
+  return !has_more_paragraphs && before &&
          (before->tag == GUMBO_TAG_P || before->tag == GUMBO_TAG_SECTION ||
           ws_html_tag_is(before->tag, WS_TAG_HEADING));
 }

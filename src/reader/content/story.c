@@ -75,9 +75,6 @@ static bool continues(const ws_survey *page, kind part, const ws_html_node *othe
   if (own->holds & WS_HOLDS_CODE) return own->linked <= own->text / 2;
   bool is_alike = is_of_kind(other, part);
   bool has_heading = own->holds & WS_HOLDS_HEADING;
-  /* The sections of a manual can be mostly links. */
-  bool is_manual = !page->is_article && (page->measures->holds & WS_HOLDS_CODE);
-  if (is_manual && is_alike && part.name.len && has_heading) return true;
   if (own->linked > own->text * SOME_LINKS) return false;
   if (has_heading && (own->holds & WS_HOLDS_ENTRIES) && !own->links) return true;
   /* Dialogue and verse have only short paragraphs. */
@@ -121,9 +118,11 @@ static uint32_t introduction_size(const ws_survey *page, const ws_html_node *sto
 }
 
 const ws_html_node *ws_story_find(const ws_survey *page, const ws_html_node *scope) {
+  if (page->is_thread || ws_survey_is_manual(page, scope)) return NULL;
   const ws_html_node *story = widen(page, longest_run(page, scope), scope);
   const ws_measure *own = ws_survey_of(page, story), *whole = ws_survey_of(page, scope);
-  if (own->prose < SHORTEST_STORY) return NULL;
+  bool is_part_of_index = story->tag == GUMBO_TAG_DL || story->tag == GUMBO_TAG_DD;
+  if (own->prose < SHORTEST_STORY || is_part_of_index) return NULL;
   /* A shop puts its goods under the headline, and an essay on them last. */
   uint32_t introduction = introduction_size(page, story);
   if (page->is_article)
@@ -135,8 +134,8 @@ const ws_html_node *ws_story_find(const ws_survey *page, const ws_html_node *sco
 bool ws_is_preface(const ws_survey *page, const ws_html_node *node) {
   const ws_measure *own = ws_survey_of(page, node);
   const ws_html_node *headline = page->content->headline;
-  return node->parent == headline->parent && node->parent->tag != GUMBO_TAG_BODY && own->prose &&
-         own->linked <= own->text / 4 && !(own->holds & WS_HOLDS_IMAGE);
+  return node->parent == headline->parent && own->prose && own->linked <= own->text / 4 &&
+         !(own->holds & WS_HOLDS_IMAGE);
 }
 
 /* Of what stands between the headline and the story, keeps the sentences and the pictures. An

@@ -6,7 +6,7 @@
 #include "reader/content/survey.h"
 
 /* The smallest element in `scope` that holds that text. NULL for a page without one, such as a
- * listing. */
+ * listing, and for a thread or a manual, all of whose parts count. */
 const ws_html_node *ws_story_find(const ws_survey *page, const ws_html_node *scope);
 
 /* Drops the rest of the page, but for the introduction under the headline and for text in `scope`

@@ -49,6 +49,11 @@ static inline void ws_survey_drop(const ws_survey *page, const ws_html_node *nod
   page->content->dropped[node - page->content->nodes] = true;
 }
 
+/* A page that shows code, and does not declare itself an article, is taken for a manual. */
+static inline bool ws_survey_is_manual(const ws_survey *page, const ws_html_node *scope) {
+  return !page->is_article && (ws_survey_of(page, scope)->holds & WS_HOLDS_CODE);
+}
+
 static inline bool ws_node_holds(const ws_html_node *node, const ws_html_node *inner) {
   return inner && node <= inner && inner < node->end;
 }
