@@ -85,6 +85,15 @@ describe("a PDF", function()
       })
   end)
 
+  it("joins the lines of a row's last cell", function()
+    assert.equal("Cone | The heat at which it bends  \nKiln | An oven\n\nLoad it.", text_of {
+      { "Cone", y = 100 }, { "The heat at", x = 200, y = 100 },
+      { "which it bends", x = 200, y = 112 },
+      { "Kiln", y = 124 }, { "An oven", x = 200, y = 124 },
+      { "Load it.", y = 136 },
+    })
+  end)
+
   it("has Hebrew in reading order, and no ligatures", function()
     assert.equal("אבג 12 גב\n\nfi", text_of {
       { "bc", font = "hebrew" }, { " 12 ", joins = true }, { "cba", font = "hebrew", joins = true },

@@ -114,6 +114,14 @@ static bool continues_paragraph(const ws_pdf_line *line, const ws_pdf_block *blo
   return above == block->first || fabsf(line->left - above->left) < INDENT * line->size;
 }
 
+/* The last cell of a row may go on for more lines, each of which starts where that cell does. */
+static bool continues_rows(const ws_pdf_line *line, ws_pdf_style style) {
+  if (is_row(line)) return is_below(line, WIDEST_SPACING);
+  float cell = line[-1].has_cells ? line[-1].last_cell : line[-1].left;
+  return !line->has_cells && is_below(line, PARAGRAPH_SPACING * style.spacing) &&
+         fabsf(line->left - cell) < SPACE * line->size;
+}
+
 /* The parts of a number such as "2.1" that opens a short line; 0 when there is none. */
 static int numbering_depth(ws_str text) {
   ws_str number = ws_str_split(&text, ' ');
@@ -175,7 +183,7 @@ ws_pdf_block ws_pdf_block_at(const ws_pdf *pdf, ws_pdf_style style, const ws_pdf
   for (; block.end < pdf->lines + pdf->count && block.end->page == first->page; block.end++) {
     const ws_pdf_line *line = block.end;
     bool continues = block.kind == WS_PDF_CODE   ? line->pitch > 0 && drop_to(line) > 0
-                     : block.kind == WS_PDF_ROWS ? is_row(line) && is_below(line, WIDEST_SPACING)
+                     : block.kind == WS_PDF_ROWS ? continues_rows(line, style)
                                                  : continues_paragraph(line, &block, style);
     if (!continues) break;
   }

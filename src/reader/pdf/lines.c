@@ -103,6 +103,7 @@ static void add_gap(line_reader *reader, ws_pdf_line *line, const word *own) {
                      (int)fminf(fmaxf(roundf(gap / line->pitch), 0), MOST_SPACES), "");
   } else if (gap > CELL_GAP * line->size) {
     line->has_cells = true;
+    line->last_cell = own->left;
     ws_buffer_add(&reader->text, WS_STR(" | "));
   } else if (is_raised(own, before) && gap < RAISED * line->size) {
     ws_buffer_add_char(&reader->text, '^'); /* or 10⁴ would read as 104 */

@@ -14,6 +14,7 @@ typedef struct {
   float size;             /* the height of its widest word */
   float first_word_width; /* tells whether the line above ended early */
   float pitch;            /* the width of every character, in a fixed-width font; else 0 */
+  float last_cell;        /* where the text after the last " | " starts */
   uint32_t page;          /* from 1 */
   bool has_cells;
 } ws_pdf_line;

@@ -50,8 +50,11 @@ static void write_code(converter *to, ws_pdf_block block) {
 
 static void write_rows(converter *to, ws_pdf_block block) {
   for (const ws_pdf_line *line = block.first; line < block.end; line++) {
+    ws_pdf_join_line(&to->text, line->text, to->words);
+    if (line + 1 < block.end && !line[1].has_cells) continue; /* the row's last cell goes on */
     ws_writer_gap(&to->writer, WS_GAP_LINE_BREAK);
-    ws_writer_text(&to->writer, line->text);
+    ws_writer_text(&to->writer, ws_buffer_str(&to->text));
+    to->text.len = 0;
   }
 }
 
