@@ -54,6 +54,10 @@ static inline int ws_str_compare(ws_str a, ws_str b) {
   return order ? order : (a.len > b.len) - (a.len < b.len);
 }
 
+static inline bool ws_str_contains(ws_str str, ws_str part) {
+  return str.len && memmem(str.data, str.len, part.data, part.len);
+}
+
 /* These three ignore ASCII letter case. */
 bool ws_str_starts_with_fold(ws_str str, ws_str prefix);
 

@@ -2,17 +2,14 @@
 
 #include "json/walk.h"
 
-#define SITE "jsonfeed.org"
-
 static ws_str json_of(const ws_source *source) {
   ws_str body = source->body;
   ws_str_take(&body, WS_STR("\xEF\xBB\xBF"));
   return ws_str_trim(body);
 }
 
-static bool names_site(ws_str text) {
-  return text.len && memmem(text.data, text.len, SITE, strlen(SITE));
-}
+/* A feed's version is an address on this site. */
+static bool names_site(ws_str text) { return ws_str_contains(text, WS_STR("jsonfeed.org")); }
 
 bool ws_json_feed_is_likely(const ws_source *source) {
   return ws_str_starts_with(json_of(source), WS_STR("{")) && names_site(source->body);

@@ -128,7 +128,7 @@ static ws_str text_of(ws_feed *feed, const ws_html_node *element) {
  */
 static ws_str title_of(ws_feed *feed, const ws_html_node *element) {
   ws_str title = text_of(feed, element);
-  bool looks_plain = memchr(title.data, '<', title.len) && !memmem(title.data, title.len, "</", 2);
+  bool looks_plain = ws_str_contains(title, WS_STR("<")) && !ws_str_contains(title, WS_STR("</"));
   if (!element || (looks_plain && !says_html(element))) return title;
   ws_buffer scratch = {0};
   title = ws_arena_copy(&feed->arena, ws_html_text(title, &scratch));

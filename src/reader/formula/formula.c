@@ -49,9 +49,8 @@ static bool is_picture_of_formula(const ws_html_node *image, ws_str text) {
     return true;
   const ws_html_node *box =
       image->parent->tag == GUMBO_TAG_P ? image->parent->parent : image->parent;
-  ws_str address = ws_html_attribute_of(image, WS_STR("src"));
   return (box->end - box <= LARGEST_BOX && ws_html_has_class(box, "math")) ||
-         (address.len && memmem(address.data, address.len, "latex?", strlen("latex?")));
+         ws_str_contains(ws_html_attribute_of(image, WS_STR("src")), WS_STR("latex?"));
 }
 
 /* The TeX that a formula was made from, where the page gives it. */
@@ -71,7 +70,7 @@ static ws_str source_of(const ws_html_node *element) {
   }
   /* Some publishers put a spoken description here, or a mere "math". */
   ws_str text = ws_html_attribute_of(element, WS_STR("alttext"));
-  bool is_tex = element + 1 == element->end || (text.len && memchr(text.data, '\\', text.len));
+  bool is_tex = element + 1 == element->end || ws_str_contains(text, WS_STR("\\"));
   return is_tex ? text : WS_STR("");
 }
 

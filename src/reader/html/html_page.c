@@ -68,7 +68,7 @@ static bool write_markdown(reading *job, const ws_content *content) {
 
 /* A stated body is HTML, or text with a paragraph on each line. */
 static void add_as_html(ws_buffer *html, ws_str body) {
-  if (memmem(body.data, body.len, "</", 2)) {
+  if (ws_str_contains(body, WS_STR("</"))) {
     ws_buffer_add(html, body);
     return;
   }

@@ -55,8 +55,7 @@ static bool says(const ws_buffer *text, const char *const *phrases) {
 
 static const char *maker_named_in(ws_str text) {
   for (size_t i = 0; text.len && i < WS_COUNT(BOT_TEST_MARKS); i++) {
-    const char *mark = BOT_TEST_MARKS[i].mark;
-    if (memmem(text.data, text.len, mark, strlen(mark))) return BOT_TEST_MARKS[i].maker;
+    if (ws_str_contains(text, ws_str_of(BOT_TEST_MARKS[i].mark))) return BOT_TEST_MARKS[i].maker;
   }
   return NULL;
 }

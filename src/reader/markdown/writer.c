@@ -199,7 +199,7 @@ void ws_writer_text(ws_writer *writer, ws_str text) {
   if (!text.len) return;
   /* "[`a]:b`](url)" would define a link, and only outside code can the bracket be escaped. */
   ws_str code = writer->marks[WS_MARK_CODE];
-  if (code.len && writer->marks[WS_MARK_LINK].len && memmem(text.data, text.len, "]:", 2))
+  if (code.len && writer->marks[WS_MARK_LINK].len && ws_str_contains(text, WS_STR("]:")))
     writer->marks[WS_MARK_CODE].len = 0;
   prepare_for(writer, text);
   if (ws_escape_text(writer->out, text, context_of(writer))) writer->gap = WS_GAP_SPACE;

@@ -11,10 +11,6 @@ typedef struct {
   ws_arena *arena;
 } reader;
 
-static bool mentions(ws_str types, const char *type) {
-  return types.len && memmem(types.data, types.len, type, strlen(type));
-}
-
 static void keep_first(reader *json, ws_str *kept, ws_str text) {
   if (!kept->len) *kept = ws_arena_copy(json->arena, text);
 }
@@ -46,13 +42,17 @@ static void read_object(reader *json, size_t depth) {
       ws_json_walk_past(cursor);
     }
   }
-  if (mentions(types, "Person")) keep_first(json, &found->person, name);
-  bool is_thread = mentions(types, "DiscussionForumPosting") || mentions(types, "QAPage");
-  bool is_article = mentions(types, "Article") || mentions(types, "BlogPosting");
+  if (ws_str_contains(types, WS_STR("Person"))) keep_first(json, &found->person, name);
+  bool is_thread = ws_str_contains(types, WS_STR("DiscussionForumPosting")) ||
+                   ws_str_contains(types, WS_STR("QAPage"));
+  bool is_article =
+      ws_str_contains(types, WS_STR("Article")) || ws_str_contains(types, WS_STR("BlogPosting"));
   found->is_thread |= is_thread;
   found->is_article |= is_article;
   /* These are parts of a page, with authors and dates of their own. */
-  if (!is_article && (mentions(types, "Comment") || mentions(types, "Object"))) return;
+  if (!is_article &&
+      (ws_str_contains(types, WS_STR("Comment")) || ws_str_contains(types, WS_STR("Object"))))
+    return;
   found->has_author |= own.has_author;
   keep_first(json, &found->headline, own.headline);
   keep_first(json, &found->author, own.author);

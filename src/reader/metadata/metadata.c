@@ -90,8 +90,7 @@ static ws_str words_on(const ws_html_node *link) {
 
 /* As in "forum.example.org" and "/threads/12". Longer parts are the words of a headline. */
 static bool is_address_of_thread(ws_str url) {
-  ws_str site = ws_metadata_site_of(url);
-  if (site.len && memmem(site.data, site.len, "forum", 5)) return true;
+  if (ws_str_contains(ws_metadata_site_of(url), WS_STR("forum"))) return true;
   while (url.len) {
     ws_str segment = ws_str_split(&url, '/');
     /* As the last part, such a word is the subject of a page. */

@@ -155,7 +155,7 @@ static bool leads_to_prose(const ws_pdf *pdf, const ws_pdf_block *block) {
 }
 
 static bool has_dot_leader(ws_str text) {
-  return memmem(text.data, text.len, ". . .", 5) || memmem(text.data, text.len, "....", 4);
+  return ws_str_contains(text, WS_STR(". . .")) || ws_str_contains(text, WS_STR("...."));
 }
 
 /* Boldness is not listed, so a heading in the size of the text is known only by its number. */
