@@ -105,6 +105,19 @@ describe("the client's calls overlap", function()
   end)
 end)
 
+-- Lua 5.1 cannot yield inside a `for` loop's iterator.
+it("the client waits at any byte of a reply in Lua 5.1", function()
+  local body = '{"results":[],"provider":"p"}'
+  local text = ("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n%x\r\n%s\r\n0\r\n\r\n")
+    :format(#body, body)
+  assert.equal(body .. "\n", hosts.oldest.run(([[
+    local read = coroutine.wrap(require("websearch.client.reply").read)
+    local reply = read(coroutine.yield, 1000)
+    for byte in (%q):gmatch "." do reply = read(byte) end
+    print(reply.body)
+  ]]):format(text)))
+end)
+
 describe("the client, where its host cannot wait", function()
   it("names the phase in nginx", function()
     if not nginx.has_lua then return pending "nginx has no Lua module" end

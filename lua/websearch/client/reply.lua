@@ -57,9 +57,12 @@ function Reader:take(count, parts)
   return true
 end
 
+-- Neither this nor `chunks` may use `line` as an iterator, from which Lua 5.1 cannot yield.
 function Reader:headers()
   local headers = {}
-  for line in self.line, self do
+  while true do
+    local line = self:line()
+    if not line then return nil end
     if line == "" then return headers end
     local name, value = line:match "^([^:]+):[ \t]*(.*)$"
     if not name then return self:refuse() end
@@ -68,7 +71,9 @@ function Reader:headers()
 end
 
 function Reader:chunks(parts)
-  for line in self.line, self do
+  while true do
+    local line = self:line()
+    if not line then return nil end
     local digits = line:match "^%x+"
     if not digits or #digits > 8 then return self:refuse() end
     local size = tonumber(digits, 16)
