@@ -33,6 +33,7 @@ build = {
       ["websearch.client.process"] = "lua/websearch/client/process.lua",
       ["websearch.client.reply"] = "lua/websearch/client/reply.lua",
       ["websearch.client.settings"] = "lua/websearch/client/settings.lua",
+      ["websearch.client.tcp"] = "lua/websearch/client/tcp.lua",
       ["websearch.client.tls"] = "lua/websearch/client/tls.lua",
     },
   },

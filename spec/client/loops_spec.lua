@@ -82,7 +82,7 @@ describe("the client's calls overlap", function()
     ]], "timeout")
   end)
 
-  it("in Neovim, as a task and in a coroutine, where cancel ends a process", function()
+  it("in Neovim, as a task and in a coroutine, where cancel closes a socket", function()
     check(hosts.neovim, [[
       local ended = 0
       local function report(found, err)
@@ -90,16 +90,23 @@ describe("the client's calls overlap", function()
         print(found and found.provider or err.kind)
         ended = ended + 1
       end
+      local function count_sockets()
+        local count = 0
+        for _, name in ipairs(vim.fn.readdir "/proc/self/fd") do
+          local target = vim.loop.fs_readlink("/proc/self/fd/" .. name) or ""
+          if target:find "^socket" then count = count + 1 end
+        end
+        return count
+      end
+      local before = count_sockets()
       local task = second:start("a", nil, report)
       first:start("a", nil, report)
       coroutine.wrap(function() report(first:search "a") end)()
       assert(ended == 0 and vim.wait(30000, function() return ended == 2 end, 10))
-      assert(not task:done())
+      assert(not task:done() and count_sockets() == before + 1)
       task:cancel()
       task:cancel()
-      local pid = vim.fn.getpid()
-      local children = ("/proc/%d/task/%d/children"):format(pid, pid)
-      local function is_over() return ended == 3 and not io.open(children):read "*l" end
+      local function is_over() return ended == 3 and count_sockets() == before end
       assert(vim.wait(30000, is_over, 10))
     ]], "cancelled")
   end)

@@ -11,6 +11,8 @@ local WRAPPER = ("#!/bin/sh\nLD_PRELOAD=%s ASAN_OPTIONS=%s exec %s \"$@\"\n"):fo
   shell.quote { shell.build .. "/bin/websearch" }
 )
 
+local function as_https(url) return (url:gsub("^http", "https")) end
+
 describe("the client in Neovim, with no url,", function()
   local folder
 
@@ -69,10 +71,9 @@ describe("the client in Neovim, with no url,", function()
     ]])
   end)
 
-  it("says when a request for a url is too long for curl", function()
-    local mock <close> = server.start { ["*"] = { status = 500 } }
+  it("says when a request for an https url is too long for curl", function()
     local code = 'print(select(2, new { url = %q }:search(("a"):rep(11e6))))'
-    assert.matches("too long for curl", run(code:format(mock.url)))
+    assert.matches("too long for curl", run(code:format(as_https(server.closed_url()))))
   end)
 
   it("does not take a key for a reason to search without the gateway", function()
@@ -80,7 +81,9 @@ describe("the client in Neovim, with no url,", function()
     assert.matches("^url is missing", run(code))
   end)
 
-  it("keeps the query and the key out of the list of processes, as it does with a url", function()
+  it("keeps the query and the key out of the list of processes, and ends them on close", function()
+    local silent = assert(require("socket").bind("127.0.0.1", 0))
+    finally(function() silent:close() end)
     local mock <close> = server.start { ["*"] = { hang = true } }
     local output = run(([[
       local clients = { new(), new { url = %q, key = "secret" } }
@@ -93,7 +96,11 @@ describe("the client in Neovim, with no url,", function()
         print((arguments():gsub("%%z", " ")))
       end
       for _, client in ipairs(clients) do client:close() end
-    ]]):format(mock.url), mock)
+      local function is_childless()
+        return not io.open(("/proc/%%d/task/%%d/children"):format(pid, pid)):read "*l"
+      end
+      assert(vim.wait(30000, is_childless, 10))
+    ]]):format("https://127.0.0.1:" .. select(2, silent:getsockname())), mock)
     assert.matches("websearch search --json --stdin", output, 1, true)
     assert.matches("curl --disable", output, 1, true)
     assert.not_matches("secret", output)

@@ -7,7 +7,7 @@ local http = {}
 
 ---Its calls give nil and a problem when they fail, and they all keep to one deadline.
 ---@class websearch.ClientConnection
----@field is_reused boolean
+---@field is_reused boolean?
 ---@field send fun(text: string): any, string?
 ---@field receive fun(): string?, string?
 ---@field release fun(keeps_alive: boolean?)
