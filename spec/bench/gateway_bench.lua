@@ -48,22 +48,16 @@ local function outcome_of(wrk)
   return tonumber(count), p99 / 1e6
 end
 
-local function cpu_so_far(process)
-  local user, system = files.read(("/proc/%d/stat"):format(process.pid))
-    :match("%) " .. ("%S+ "):rep(11) .. "(%d+) (%d+)")
-  return (user + system) / 100
-end
-
 -- Work goes on after wrk has left, so this waits for its end and counts what reached the provider.
 local function cpu_of_request(served, seconds, args)
   return function()
-    local start, before = cpu_so_far(served.process), #web:requests()
+    local start, before = bench.cpu_so_far(served.process), #web:requests()
     local replies = outcome_of(start_wrk(served.url, CONNECTIONS, seconds, args))
     local cpu
     repeat
-      cpu = cpu_so_far(served.process)
+      cpu = bench.cpu_so_far(served.process)
       uv.sleep(100)
-    until cpu == cpu_so_far(served.process)
+    until bench.cpu_so_far(served.process) - cpu < 0.005
     local asked = #web:requests() - before
     assert(asked >= replies, "some replies came without a request to the provider")
     return (cpu - start) / asked

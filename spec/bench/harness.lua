@@ -3,7 +3,7 @@ local files = require "spec.support.files"
 local shell = require "spec.support.shell"
 local uv = require "luv"
 
-local bench = { rows = {}, folder = files.root .. "/spec/bench" }
+local bench = { rows = {}, grids = {}, folder = files.root .. "/spec/bench" }
 
 local SCALES = {
   seconds = { { 1, "s" }, { 1e-3, "ms" }, { 1e-6, "µs" }, { 1e-9, "ns" } },
@@ -46,6 +46,11 @@ function bench.row(row)
   })
 end
 
+-- Reports a table with columns of its own: a list of lines of cells, with the headings first.
+function bench.grid(lines)
+  table.insert(bench.grids, lines)
+end
+
 function bench.skip(work, reason)
   bench.row { work = work, ours = reason, skipped = true }
 end
@@ -74,6 +79,15 @@ end
 
 function bench.node(script, args, options)
   return bench.measure({ "node", bench.folder .. "/" .. script, table.unpack(args) }, options)
+end
+
+-- The CPU seconds of a running process, and of its children that have ended. Linux gives the
+-- children's in hundredths of a second.
+function bench.cpu_so_far(process)
+  local own = shell.check { shell.build .. "/bench/cpu_clock", tostring(process.pid) }
+  local user, system = files.read(("/proc/%d/stat"):format(process.pid))
+    :match("%) " .. ("%S+ "):rep(13) .. "(%d+) (%d+)")
+  return own + (user + system) / 100
 end
 
 function bench.now()

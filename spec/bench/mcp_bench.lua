@@ -1,4 +1,4 @@
--- `websearch mcp` beside a minimal server on the official Node SDK, and what the tool layer adds.
+-- `websearch mcp` beside a minimal server on the official Node SDK.
 local bench = require "spec.bench.harness"
 local files = require "spec.support.files"
 local nginx = require "spec.support.nginx"
@@ -49,14 +49,6 @@ local function memory_at_list(argv)
   end
 end
 
-local function cpu_so_far(process)
-  local nanoseconds, tasks = 0, ("/proc/%d/task/"):format(process.pid)
-  for _, thread in ipairs(files.list(tasks)) do
-    nanoseconds = nanoseconds + files.read(tasks .. thread .. "/schedstat"):match "%d+"
-  end
-  return nanoseconds / 1e9
-end
-
 local function cpu_of_call(argv)
   return function()
     local process <close> = open(argv)
@@ -67,15 +59,9 @@ local function cpu_of_call(argv)
       end
     end
     call(CALLS // 2)
-    local before = cpu_so_far(process)
+    local before = bench.cpu_so_far(process)
     call(CALLS)
-    return (cpu_so_far(process) - before) / CALLS
-  end
-end
-
-local function cpu_in_library(way)
-  return function()
-    return tonumber(bench.lua("clients/tool.lua", { way, config, CALLS }).stdout)
+    return (bench.cpu_so_far(process) - before) / CALLS
   end
 end
 
@@ -92,9 +78,5 @@ report("Peak memory by then", "bytes", PEER, 1 / 5,
   bench.medians(ROUNDS, memory_at_list(ours), memory_at_list(peer)))
 if not recording then return bench.skip("Calls", "the recordings are absent") end
 
-local plain, tool_call, mcp_call, peer_call = bench.medians(ROUNDS,
-  cpu_in_library "plain", cpu_in_library "tool", cpu_of_call(ours), cpu_of_call(peer))
-local work = "CPU for %s (Brave, 20 results, one at a time)"
-report(work:format "an MCP call", "seconds", PEER .. " with fetch", 1 / 2, mcp_call, peer_call)
-report(work:format "an MCP call", "seconds", "our engine:search", nil, mcp_call, plain)
-report(work:format "a tool call", "seconds", "our engine:search", nil, tool_call, plain)
+report("CPU for an MCP call (Brave, 20 results, one at a time)", "seconds", PEER .. " with fetch",
+  1 / 2, bench.medians(ROUNDS, cpu_of_call(ours), cpu_of_call(peer)))

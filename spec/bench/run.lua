@@ -12,18 +12,30 @@ local BEGIN, END = "<!-- make bench-docs writes from here -->", "<!-- to here --
 
 local function capitalised(word) return (word:gsub("^.", string.upper)) end
 
--- Padded, so that it also reads well in a terminal.
-local function markdown_table(rows)
-  local lines = {}
-  for _, column in ipairs(COLUMNS) do
-    local cells, width = { capitalised(column), "" }, #column
-    for _, row in ipairs(rows) do
-      cells[#cells + 1] = row[column]:gsub("|", "\\|")
-      width = math.max(width, utf8.len(cells[#cells]))
+local function grid_of(rows)
+  local grid = { {} }
+  for i, column in ipairs(COLUMNS) do
+    grid[1][i] = capitalised(column)
+    for number, row in ipairs(rows) do
+      grid[number + 1] = grid[number + 1] or {}
+      grid[number + 1][i] = row[column]
     end
+  end
+  return grid
+end
+
+-- Padded, so that it also reads well in a terminal.
+local function markdown_table(grid)
+  local lines = {}
+  for column = 1, #grid[1] do
+    local cells, width = {}, 0
+    for i, line in ipairs(grid) do
+      cells[i] = line[column]:gsub("|", "\\|")
+      width = math.max(width, utf8.len(cells[i]))
+    end
+    table.insert(cells, 2, ("-"):rep(width))
     for i, cell in ipairs(cells) do
-      local padding = (i == 2 and "-" or " "):rep(width - utf8.len(cell))
-      lines[i] = (lines[i] or "|") .. " " .. cell .. padding .. " |"
+      lines[i] = (lines[i] or "|") .. " " .. cell .. (" "):rep(width - utf8.len(cell)) .. " |"
     end
   end
   return table.concat(lines, "\n")
@@ -64,9 +76,12 @@ for _, name in ipairs(names) do
   local first = #bench.rows + 1
   local path = ("%s/%s_bench.lua"):format(bench.folder, name)
   local ok, failure = xpcall(dofile, debug.traceback, path)
-  local rows = { table.unpack(bench.rows, first) }
+  if bench.rows[first] then bench.grid(grid_of { table.unpack(bench.rows, first) }) end
+  local tables = {}
+  for i, grid in ipairs(bench.grids) do tables[i] = markdown_table(grid) end
+  bench.grids = {}
   sections[#sections + 1] = ("### %s\n\n%s"):format(name == "mcp" and "MCP" or capitalised(name),
-    markdown_table(rows))
+    table.concat(tables, "\n\n"))
   print("\n" .. sections[#sections])
   if not ok then io.stderr:write(name, " failed: ", tostring(failure), "\n") end
   succeeded = succeeded and ok
