@@ -58,11 +58,7 @@ static void record(const ws_attempt *attempt) {
   /* A failed fetch usually concerns the page. */
   if (attempt->job->kind != WS_JOB_SEARCH || (attempt->is_blameless && (kind || !attempt->sent)))
     return;
-  bool is_silent = kind == WS_ERROR_TIMEOUT || kind == WS_ERROR_CANCELLED;
-  ws_health_outcome outcome = !kind       ? WS_HEALTH_ANSWERED
-                              : is_silent ? WS_HEALTH_SILENT
-                                          : WS_HEALTH_FAILED;
-  if (ws_health_record(&provider->health, outcome, attempt->ended)) {
+  if (ws_health_record(&provider->health, kind, attempt->ended)) {
     ws_engine_log(provider->engine, kind ? "demoted" : "restored", provider->name, NULL, 0);
   }
   ws_shared_health_write(&provider->shared_health, kind != WS_OK);

@@ -18,10 +18,10 @@ bool ws_health_takes_probe(ws_health *health, double now) {
   return !ws_health_is_good(health) && health->is_silent && take_trial(health, now);
 }
 
-bool ws_health_record(ws_health *health, ws_health_outcome outcome, double now) {
+bool ws_health_record(ws_health *health, ws_error_kind outcome, double now) {
   bool was_good = ws_health_is_good(health);
-  health->failures = outcome == WS_HEALTH_ANSWERED ? 0 : health->failures + was_good;
-  health->is_silent = outcome == WS_HEALTH_SILENT;
+  health->failures = outcome == WS_OK ? 0 : health->failures + was_good;
+  health->is_silent = outcome == WS_ERROR_TIMEOUT || outcome == WS_ERROR_CANCELLED;
   health->next_trial = now + SECONDS_BETWEEN_TRIALS;
   return was_good != ws_health_is_good(health);
 }

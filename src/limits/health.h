@@ -2,18 +2,12 @@
 #ifndef WS_HEALTH_H
 #define WS_HEALTH_H
 
-#include <stdbool.h>
-
-typedef enum {
-  WS_HEALTH_ANSWERED,
-  WS_HEALTH_FAILED,
-  WS_HEALTH_SILENT, /* it timed out, or lost a hedge without answering */
-} ws_health_outcome;
+#include "base/error.h"
 
 /* A zeroed one is healthy. */
 typedef struct {
   unsigned failures; /* in a row */
-  bool is_silent;    /* the last of them was a silence */
+  bool is_silent;    /* the last of them was a timeout, or a hedge that it lost */
   double next_trial;
 } ws_health;
 
@@ -26,7 +20,8 @@ bool ws_health_keeps_place(ws_health *health, double now);
 /* True now and then for a silent provider, whose trial no search should wait for. */
 bool ws_health_takes_probe(ws_health *health, double now);
 
-/* True when the outcome changes ws_health_is_good. */
-bool ws_health_record(ws_health *health, ws_health_outcome outcome, double now);
+/* Takes how a search ended: cancelled when it lost a hedge. True when that changes
+ * ws_health_is_good. */
+bool ws_health_record(ws_health *health, ws_error_kind outcome, double now);
 
 #endif
