@@ -38,7 +38,7 @@ struct ws_attempt {
 
   bool is_running;
   bool has_had_turn;           /* a request, not just a DNS look-up, has passed the gate */
-  bool waits_out_rest;         /* no later provider is free sooner */
+  bool waits_out_rest;         /* no later provider ends its own rest sooner */
   bool is_blameless;           /* its failure says nothing of the provider's health */
   bool is_passed_over;         /* it was not asked, so its error does not explain a failure */
   bool is_usable;              /* its results so far are returned if the deadline comes */
@@ -84,8 +84,8 @@ double ws_attempt_silent_since(const ws_attempt *attempt);
  * absent. A rate limit or a spent quota without a `rest` gets the default one. */
 void ws_attempt_apply_rate_hints(ws_attempt *attempt, ws_error_kind kind, double rest, double rate);
 
-/* Text from a server or a script as one short line without keys or the query, in the task's arena.
- */
+/* Makes text from a server or a script safe for a message: one short line, without keys or the
+ * query. The result is in the task's arena. */
 ws_str ws_attempt_redact(ws_attempt *attempt, ws_str text);
 
 #endif

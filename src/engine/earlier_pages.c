@@ -11,7 +11,7 @@ typedef struct ws_paged_search {
   uint64_t key;       /* this and what follows go in the state file */
   uint64_t answerers; /* a hash of their names */
   uint64_t hit_count;
-  uint64_t hits[HITS]; /* the latest: a hash of each one's identity, above its page */
+  uint64_t hits[HITS]; /* a ring: each hit's hash, with its page in the low bits */
 } paged_search;
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
@@ -73,8 +73,8 @@ static paged_search *find(const ws_task *task, uint64_t key) {
                                                                                      : NULL;
 }
 
-/* A distant store would cost each search a write, and others could test guesses at a query there.
- */
+/* Only the state file is used. Redis would cost each search a write over the network, and its other
+ * users could test guesses at a query. */
 static ws_store *store_of(const ws_task *task) {
   ws_store *store = task->engine->limiter.store;
   return store && store->is_local && ws_chain_is_shared(task->chain) ? store : NULL;

@@ -11,11 +11,10 @@
 bool ws_earlier_pages_ask(ws_task *task);
 void ws_earlier_pages_take(ws_task *task, const ws_store_reply *reply);
 
-/* Then: puts the provider that answered the earlier pages first. */
+/* Before its routes start: puts the provider that answered the earlier pages first. */
 void ws_earlier_pages_recall(ws_task *task);
 
-/* Once it has its answer: drops repeated hits, warns of a change of provider, and notes the page.
- */
+/* With its answer: drops repeated hits, warns of a change of provider, and notes the page. */
 void ws_earlier_pages_continue(ws_task *task);
 
 #endif

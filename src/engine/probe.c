@@ -46,7 +46,7 @@ static void on_time(ws_timer *timer) {
   }
 }
 
-/* Its callers still use the task, so it is freed once they have returned. */
+/* The callers of this still use the task, so a timer frees the probe once they have returned. */
 static void on_done(ws_route *route) {
   probe *self = route->context;
   route->chain.items[0]->probe = NULL;

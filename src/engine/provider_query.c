@@ -46,7 +46,7 @@ static void add_site_terms(ws_attempt *attempt, ws_domain_list list, ws_str pref
                            bool is_choice) {
   bool adds_paths = attempt->job->has_site_terms && list.count <= MAX_SITE_TERMS;
   if (prefix.len == 0 || list.count == 0 || has_more_hosts_than(list, MAX_SITE_TERMS)) return;
-  /* A host would block more than its path. */
+  /* Excluding the whole host would exclude more than the listed path. */
   if (!is_choice && !adds_paths && has_paths(list)) return;
   bool is_group = is_choice && (adds_paths ? list.count > 1 : has_more_hosts_than(list, 1));
   ws_buffer query = {0};

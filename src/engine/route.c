@@ -40,7 +40,7 @@ static ws_attempt *first_answered(ws_route *route) {
   return NULL;
 }
 
-/* It was asked first, and has been silent for all the time that the winner needed. */
+/* Whether the loser was asked first, and stayed silent for all the time that the winner needed. */
 static bool has_lost_hedge(const ws_attempt *loser, const ws_attempt *winner) {
   bool has_replied = loser->is_usable || loser->pager.replies_read > 0;
   if (loser > winner || has_replied || !loser->sent || loser->sent > winner->sent) return false;
@@ -174,7 +174,8 @@ static void on_health_read(ws_health_waiter *waiter) {
   ws_route_begin(WS_OWNER(waiter, ws_route, health_waiter));
 }
 
-/* Asks what other engines know of the providers. Only a choice of order is worth waiting for. */
+/* Asks the store what other engines know of the providers' health. The route waits for the answer
+ * only when it has several providers to put in order. */
 static bool awaits_health(ws_route *route) {
   if (route->job->kind != WS_JOB_SEARCH) return false;
   route->health_waiter.resume = on_health_read;

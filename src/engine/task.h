@@ -67,8 +67,7 @@ ws_task *ws_task_new(ws_engine *engine);
 /* No work is done before the next step. Whatever happens, the task's event is posted once. */
 void ws_task_start(ws_task *task);
 
-/* Adds one of `routes`, for the task's own job. NULL when memory has run out, which fails the task.
- */
+/* Adds a route for the task's own job. When memory has run out, fails the task and gives NULL. */
 ws_route *ws_task_add_route(ws_task *task, ws_chain chain, void (*done)(ws_route *));
 
 /* The text must last as long as the task. */

@@ -148,7 +148,7 @@ static void forget_question(slot_question *self) {
   free(self);
 }
 
-/* Without the store, nothing may go ahead of the gate's own pace. */
+/* Decides without the store. A question may have left early, so the gate's own pace is checked. */
 static void go_alone(ws_gate *gate) {
   gate->round_trip = 0;
   if (next_turn(gate, first_ticket(gate)->limits) <= ws_clock_now()) {

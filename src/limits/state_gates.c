@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* All in seconds. Nobody can say when a slot will be free, so those near the front ask this often.
- */
+/* All are in seconds. It is not known when a slot will be free, so engines near the front of the
+ * line ask this often. */
 static const double POLL = 0.01;
 /* An engine that is this late for its turn has given up or been stopped, and loses its place. */
 static const double LATENESS = 0.25;

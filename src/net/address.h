@@ -49,8 +49,8 @@ bool ws_address_rule_lists(const ws_address_rule *rule, ws_str host);
 bool ws_address_check(const ws_address_rule *rule, ws_str host, const ws_address *address,
                       ws_error *error);
 
-/* For a host that someone else will look up and we could not: refuses names that are never public.
- */
+/* Refuses names that are never public. It is for a host that we could not look up, and that a proxy
+ * or a provider will look up itself. */
 bool ws_address_check_name(ws_str host, ws_error *error);
 
 #endif

@@ -85,7 +85,7 @@ static void fail(ws_redis_client *client, const char *problem) {
     ws_error_set(&report, WS_ERROR_NETWORK, "Redis at %s: %s", client->address.name, problem);
     client->host.report(client->host.context, report.message);
   }
-  /* An answer can add only debts now, and those go to the end. */
+  /* These callbacks can add only debts, which go to the end of the list, so the walk is safe. */
   WS_LIST_EACH (link, &client->commands) {
     ws_redis_command *command = command_of(link);
     if (command->kind == WS_REDIS_QUESTION) command->answer(command, NULL);

@@ -1,7 +1,6 @@
 /* What runs inside Redis, so that each decision is atomic and on one clock. This is Redis's own
  * Lua 5.1. Times are microseconds. An answer is a letter for its status, a time, a space and any
- * text.
- */
+ * text. */
 #ifndef WS_REDIS_SCRIPTS_H
 #define WS_REDIS_SCRIPTS_H
 
