@@ -12,6 +12,7 @@ local function random_note()
   return "---\n" .. sometimes("supersedes: " .. other())
     .. sometimes("source_notes: [s" .. math.random(3) .. "]")
     .. sometimes("relations: [{ to: " .. other() .. ", type: refines }]")
+    .. sometimes("relations: [{ to: note1, type: t" .. math.random(3) .. " }, { to: note1 }]")
     .. sometimes("updated: 2020-01-0" .. math.random(9)) .. sometimes "a: b: c" .. "---\n"
     .. sometimes("# Title " .. math.random(9)) .. ("common [[%s]] [[%s]] %s alias%d\n")
     :format(other(), other(), other(), math.random(3))
@@ -50,6 +51,8 @@ describe("edited notes", function()
     function(v, path) os.remove(v:file(path)) end,
     function(v, path) os.rename(v:file(path), v:file(path_of(math.random(COUNT + 3)))) end,
     function(v, path) v:write((path:gsub("^part%d", "part0")), "a namesake") end,
+    function(v, path) v:write((path:gsub("md$", "markdown")), "the same id") end,
+    function(v, path) v:write(path .. ".md", "an id with an extension [[" .. path .. "]]") end,
   }
 
   it("give what a first index would, whichever process takes the edits in", function()
@@ -58,7 +61,7 @@ describe("edited notes", function()
     for number = 1, COUNT do contents[path_of(number)] = random_note() end
     local v <close> = vault.new(contents)
     local other <close> = v:open()
-    for round = 1, 60 do
+    for round = 1, 80 do
       for _ = 1, math.random(2) do
         local edit = edits[math.random(#edits)]
         edit(v, path_of(math.random(COUNT)))

@@ -2,9 +2,11 @@
 #include <limits.h>
 
 #include "notes/binding/common.h"
+#include "notes/graph/communities.h"
 #include "notes/graph/insights.h"
 #include "notes/graph/related.h"
 #include "notes/graph/shortest_path.h"
+#include "notes/graph/ties.h"
 #include "notes/parse/record.h"
 #include "text/percent.h"
 #include "text/plain.h"
@@ -86,8 +88,9 @@ static int graph_size(lua_State *L) {
 static int find_as_shown(view *self, ws_str text, bool by_title) {
   int found = WS_LOOKUP_ABSENT;
   for (int note = 0; note < self->graph->count; note++) {
-    const ws_node *node = ws_graph_node(self->graph, note);
-    ws_str shown = ws_plain_line(by_title ? node->title : node->id, &self->scratch);
+    ws_str name =
+        by_title ? ws_graph_facts(self->graph, note).title : ws_graph_id(self->graph, note);
+    ws_str shown = ws_plain_line(name, &self->scratch);
     if (!ws_str_equal_fold(shown, text)) continue;
     if (found >= 0) return WS_LOOKUP_AMBIGUOUS;
     found = note;
@@ -101,9 +104,9 @@ static int graph_find(lua_State *L) {
   ws_graph *graph = self->graph;
   ws_note_link link = {0};
   link.target.data = luaL_checklstring(L, 2, &link.target.len);
-  ws_graph_learn_names(graph, graph->count);
+  while (graph->named < graph->count) ws_graph_learn_name(graph, graph->named++);
   ws_notes_check_memory(L, ws_graph_failed(graph));
-  int note = ws_names_resolve(&graph->names, WS_STR(""), &link).note;
+  int note = ws_graph_resolve(graph, WS_STR(""), &link).note;
   if (note == WS_LOOKUP_ABSENT) note = find_as_shown(self, link.target, false);
   if (note == WS_LOOKUP_ABSENT) note = find_as_shown(self, link.target, true);
   if (note >= 0) {
@@ -118,27 +121,27 @@ static int graph_find(lua_State *L) {
 /* graph:note(note) -> { id, title, url, category, community, degree }, date or nil */
 static int graph_note(lua_State *L) {
   view *self = check_view(L);
-  const ws_node *node = ws_graph_node(self->graph, check_number(L, 2, self->graph->count));
+  const ws_graph *graph = self->graph;
+  int note = check_number(L, 2, graph->count);
+  ws_note_facts facts = ws_graph_facts(graph, note);
   ws_buffer_add(&self->list, ws_buffer_str(&self->root_url));
-  add_url_path(&self->list, node->path);
+  add_url_path(&self->list, facts.path);
   ws_notes_check_memory(L, self->list.failed);
   lua_createtable(L, 0, 8);
-  ws_notes_set_text(L, "id", node->id, &self->scratch);
-  ws_notes_set_text(L, "title", node->title, &self->scratch);
+  ws_notes_set_text(L, "id", ws_graph_id(graph, note), &self->scratch);
+  ws_notes_set_text(L, "title", facts.title, &self->scratch);
   ws_notes_set_text(L, "url", ws_buffer_str(&self->list), &self->scratch);
-  ws_notes_set_text(L, "category", ws_symbol_text(&self->graph->categories, node->category),
-                    &self->scratch);
-  ws_notes_set_integer(L, "community", node->community + 1);
-  ws_notes_set_integer(L, "degree", node->degree);
-  if (node->date.len) lua_pushlstring(L, node->date.data, node->date.len);
-  return node->date.len ? 2 : 1;
+  ws_notes_set_text(L, "category", facts.category, &self->scratch);
+  ws_notes_set_integer(L, "community", ws_graph_node(graph, note)->community + 1);
+  ws_notes_set_integer(L, "degree", graph->neighbors[note].count);
+  if (facts.date.len) lua_pushlstring(L, facts.date.data, facts.date.len);
+  return facts.date.len ? 2 : 1;
 }
 
 static void set_edge(lua_State *L, view *self, const char *name, ws_edge_label edge) {
   if (edge.origin == WS_ORIGIN_NONE) return;
   lua_createtable(L, 0, 2);
-  ws_notes_set_text(L, "relation", ws_symbol_text(&self->graph->relations, edge.relation),
-                    &self->scratch);
+  ws_notes_set_text(L, "relation", self->graph->relations.items[edge.relation], &self->scratch);
   ws_notes_set_number(L, "confidence", (double)edge.confidence / WS_CERTAIN);
   lua_setfield(L, -2, name);
 }
@@ -146,13 +149,15 @@ static void set_edge(lua_State *L, view *self, const char *name, ws_edge_label e
 /* graph:ties(note) -> { { note, outgoing?, incoming? } }, each edge { relation, confidence } */
 static int graph_ties(lua_State *L) {
   view *self = check_view(L);
-  const ws_node *node = ws_graph_node(self->graph, check_number(L, 2, self->graph->count));
-  lua_createtable(L, node->degree, 0);
-  for (int i = 0; i < node->degree; i++) {
+  int note = check_number(L, 2, self->graph->count);
+  ws_neighbors neighbors = self->graph->neighbors[note];
+  lua_createtable(L, neighbors.count, 0);
+  for (int i = 0; i < neighbors.count; i++) {
+    ws_tie tie = ws_tie_between(self->graph, note, neighbors.notes[i]);
     lua_createtable(L, 0, 3);
-    ws_notes_set_integer(L, "note", node->ties[i].neighbor + 1);
-    set_edge(L, self, "outgoing", node->ties[i].out);
-    set_edge(L, self, "incoming", node->ties[i].in);
+    ws_notes_set_integer(L, "note", neighbors.notes[i] + 1);
+    set_edge(L, self, "outgoing", tie.out);
+    set_edge(L, self, "incoming", tie.in);
     lua_rawseti(L, -2, i + 1);
   }
   return 1;
@@ -161,18 +166,18 @@ static int graph_ties(lua_State *L) {
 /* graph:corrections(note) -> backlinks, { { note, relation } } for the relations of correction */
 static int graph_corrections(lua_State *L) {
   view *self = check_view(L);
-  const ws_node *node = ws_graph_node(self->graph, check_number(L, 2, self->graph->count));
+  int note = check_number(L, 2, self->graph->count);
+  ws_neighbors neighbors = self->graph->neighbors[note];
   int backlinks = 0, count = 0;
   lua_newtable(L);
-  for (int i = 0; i < node->degree; i++) {
-    const ws_tie *tie = &node->ties[i];
-    backlinks += tie->in.origin >= WS_ORIGIN_LINK;
-    for (int relation = WS_RELATION_SUPERSEDES; tie->corrections >> relation; relation++) {
+  for (int i = 0; i < neighbors.count; i++) {
+    ws_tie tie = ws_tie_between(self->graph, note, neighbors.notes[i]);
+    backlinks += tie.in.origin >= WS_ORIGIN_LINK;
+    for (int relation = WS_RELATION_SUPERSEDES; tie.corrections >> relation; relation++) {
       if (!ws_tie_holds(tie, relation)) continue;
       lua_createtable(L, 0, 2);
-      ws_notes_set_integer(L, "note", tie->neighbor + 1);
-      ws_notes_set_text(L, "relation", ws_symbol_text(&self->graph->relations, relation),
-                        &self->scratch);
+      ws_notes_set_integer(L, "note", neighbors.notes[i] + 1);
+      ws_notes_set_text(L, "relation", self->graph->relations.items[relation], &self->scratch);
       lua_rawseti(L, -2, ++count);
     }
   }
@@ -184,7 +189,8 @@ static int graph_corrections(lua_State *L) {
 /* graph:unresolved(note) -> { { target, state } } */
 static int graph_unresolved(lua_State *L) {
   view *self = check_view(L);
-  ws_str records = ws_graph_node(self->graph, check_number(L, 2, self->graph->count))->unresolved;
+  int note = check_number(L, 2, self->graph->count);
+  ws_str records = ws_graph_text(self->graph, ws_graph_node(self->graph, note)->unresolved);
   lua_newtable(L);
   for (int i = 1; records.len; i++) {
     ws_str record = ws_record_next(&records);
@@ -199,12 +205,20 @@ static int graph_unresolved(lua_State *L) {
 
 /* graph:community(number, limit) -> size, cohesion, its first notes */
 static int graph_community(lua_State *L) {
-  const ws_graph *graph = check_view(L)->graph;
-  const ws_community *community = &graph->communities[check_number(L, 2, graph->community_count)];
-  int count = check_limit(L, 3, community->size);
-  lua_pushinteger(L, community->size);
-  lua_pushnumber(L, community->cohesion);
-  push_notes(L, community->members, count);
+  ws_graph *graph = check_view(L)->graph;
+  int number = check_number(L, 2, graph->community_count);
+  const ws_community *communities = ws_communities_measure(graph);
+  if (!communities) return luaL_error(L, "out of memory");
+  ws_community community = communities[number];
+  int wanted = check_limit(L, 3, community.size);
+  lua_pushinteger(L, community.size);
+  lua_pushnumber(L, community.cohesion);
+  lua_createtable(L, wanted, 0);
+  for (int note = community.first_member, count = 0; count < wanted; note++) {
+    if (ws_graph_node(graph, note)->community != number) continue;
+    lua_pushinteger(L, note + 1);
+    lua_rawseti(L, -2, ++count);
+  }
   return 3;
 }
 
@@ -287,9 +301,9 @@ static int graph_problems(lua_State *L) {
   int limit = check_limit(L, 2, INT_MAX), total = WS_ARRAY_COUNT(self->graph->with_problems, int);
   lua_newtable(L);
   for (int i = 0; i < total && i < limit; i++) {
-    const ws_node *node =
-        ws_graph_node(self->graph, WS_ARRAY_ITEMS(self->graph->with_problems, int)[i]);
-    add_problem(L, self, i + 1, node->path, node->problem);
+    int note = WS_ARRAY_ITEMS(self->graph->with_problems, int)[i];
+    ws_note_facts facts = ws_graph_facts(self->graph, note);
+    add_problem(L, self, i + 1, facts.path, facts.problem);
   }
   for (ws_str records = ws_buffer_str(&self->scan_problems); records.len; total++) {
     ws_str record = ws_record_next(&records), path = ws_record_text(&record);

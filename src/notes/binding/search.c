@@ -101,7 +101,7 @@ static int search_hits(lua_State *L) {
     }
     if (hit->reason != WS_HIT_MATCHED) ws_notes_set_integer(L, "via", hit->via + 1);
     if (hit->reason >= 0) {
-      ws_str relation = ws_symbol_text(&search->graph->relations, hit->reason);
+      ws_str relation = search->graph->relations.items[hit->reason];
       ws_notes_set_text(L, "relation", relation, &search->scratch);
     }
     lua_rawseti(L, -2, i + 1);

@@ -3,11 +3,10 @@
 #ifndef WS_EDGES_H
 #define WS_EDGES_H
 
-#include "notes/graph/adjacency.h"
+#include "notes/graph/graph.h"
 #include "notes/index/db.h"
 
 typedef struct {
-  ws_phrases names; /* what can be mentioned */
   int *linked_from; /* for each note, the last note that linked to it, plus 1 */
 
   /* Of the note whose edges are being found: */
@@ -21,12 +20,10 @@ typedef struct {
 /* Call on a zeroed finder once the graph has its notes. */
 void ws_edges_start(ws_edges *edges, const ws_graph *graph, ws_arena *scratch);
 
-/* Call for every note before the first ws_edges_step. */
-void ws_edges_add_names(ws_edges *edges, ws_db *db, const ws_graph *graph, int note);
-
-/* Call for the same note until it returns false. Also sets the note's sketch, name filter and
- * unresolved links. Needs a write transaction, to keep the features of a note that has none yet. */
-bool ws_edges_step(ws_edges *edges, ws_db *db, ws_graph *graph, ws_adjacency *ties, int note);
+/* Call for the same note until it returns false, on a graph that has learnt its names. Adds the
+ * note's edges, and sets its sketch, name filter and unresolved links. Needs a write transaction,
+ * to keep the features of a note that has none yet. */
+bool ws_edges_step(ws_edges *edges, ws_db *db, ws_graph *graph, int note);
 
 void ws_edges_release(ws_edges *edges);
 

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "notes/graph/names.h"
+#include "notes/index/facts.h"
 #include "notes/parse/array.h"
 #include "notes/parse/features.h"
 #include "notes/parse/link.h"
@@ -17,55 +18,45 @@ enum {
   WS_RELATION_SUPERSEDES,
   WS_RELATION_SUPERSEDED_BY,
   WS_RELATION_CONTRADICTS,
-  WS_KNOWN_RELATIONS,
 };
 
 typedef struct {
   int relation;
   uint16_t confidence;
-  uint8_t origin; /* a ws_origin; WS_ORIGIN_NONE where there is no edge */
+  uint16_t origin; /* a ws_origin; WS_ORIGIN_NONE where there is no edge */
 } ws_edge_label;
 
 typedef struct {
-  int source, target;
+  int target;
   ws_edge_label label;
 } ws_edge;
 
-/* All that joins a note to one neighbour. */
+/* A stretch of one of the graph's arrays. */
 typedef struct {
-  int neighbor;
-  ws_edge_label out, in;
-  /* A bit for each of the last three relations above that holds from the note to the neighbour,
-   * whichever of the two declares it and whatever edge outranks it. */
-  uint8_t corrections;
-} ws_tie;
+  uint32_t start, count;
+} ws_range;
 
-static inline bool ws_tie_holds(const ws_tie *tie, int relation) {
-  return tie->corrections >> relation & 1;
-}
+enum { WS_NODE_HAS_DATE = 1, WS_NODE_HAS_PROBLEM = 2, WS_NODE_HAS_SOURCES = 4 };
 
+/* What ranking needs of a note. ws_graph_facts gives the rest. */
 typedef struct {
-  /* What the snapshot keeps, with `community`: */
-  int64_t row, modified;
-  uint64_t name_filter; /* see ws_filter_bits */
-  ws_str facts;         /* a packed ws_note_facts, which the other texts point into */
-  ws_str unresolved;    /* records of a link's target, and 1 if a deleted note had that name */
-  ws_str edges;         /* those that start here, packed */
-
-  int64_t time; /* of `date`, else of the file's last change */
-  ws_str path, id, title, date, aliases, problem;
-  int category, community;
-  int first_citation, citation_count;
-  ws_tie *ties;
-  int degree;
-  bool is_stale; /* during a build: its edges and sketch must be found again */
+  int64_t row;
+  int64_t time;        /* of the note's date, else of the file's last change */
+  uint64_t category;   /* a hash */
+  ws_range facts;      /* in `texts`: a packed ws_note_facts */
+  ws_range unresolved; /* in `texts`: records of a link's target, and 1 for a tombstone */
+  ws_range edges;      /* those that start here, in the order of their targets */
+  int community;
+  uint32_t length; /* in words */
+  uint16_t languages, part_count;
+  uint32_t flags;
 } ws_node;
 
-/* What ranking needs of each note that matches, kept small so that it stays in the cache. */
+/* The notes that an edge in either direction joins to one note, in order. */
 typedef struct {
-  float length;
-  uint16_t languages, part_count;
-} ws_note_measures;
+  int *notes;
+  int count;
+} ws_neighbors;
 
 /* A note's mention of a source under `source_notes`. */
 typedef struct {
@@ -78,16 +69,9 @@ typedef struct {
 } ws_source;
 
 typedef struct {
-  int *members; /* in order */
-  int size;
+  int first_member, size;
   double cohesion;
 } ws_community;
-
-/* Strings, each with a number. */
-typedef struct {
-  ws_lookup numbers;
-  ws_buffer texts; /* of ws_str */
-} ws_symbols;
 
 typedef struct {
   size_t references;
@@ -95,20 +79,34 @@ typedef struct {
   int64_t generation;       /* 0 if the index changed while it was read */
   int64_t saved_generation; /* of the last snapshot that it stems from or went into */
   int64_t recalls_counted;
+
+  /* These hold no pointers, so the snapshot keeps them byte for byte. */
+  ws_buffer nodes;        /* of ws_node */
+  ws_buffer sketches;     /* of ws_sketch, for each note */
+  ws_buffer name_filters; /* of ws_name_filter, likewise */
+  ws_buffer edges;        /* of ws_edge; none joins a note to itself */
+  ws_buffer texts;
+  ws_buffer relation_records; /* one for each made-up relation, in the order of their numbers */
+
+  /* These are made from the arrays above. */
   int count, community_count;
-  ws_buffer nodes;         /* of ws_node */
-  ws_buffer measures;      /* of ws_note_measures, for each note */
-  ws_buffer sketches;      /* of ws_sketch, likewise */
-  ws_buffer citations;     /* of ws_citation */
-  ws_buffer sources;       /* of ws_source */
-  ws_buffer with_problems; /* of int: the notes with a problem */
   double total_length;
   unsigned languages; /* a bit for each that a note is in */
-  ws_community *communities;
-  ws_symbols relations, categories, source_names;
   ws_lookup by_row;
-  ws_names names; /* of the first `named` notes: a search needs none, so they wait for a use */
+  ws_neighbors *neighbors; /* for each note */
+  ws_buffer with_problems; /* of int: the notes with a problem */
+  ws_texts relations;
+  ws_lookup relation_numbers;
+  ws_buffer citations;       /* of ws_citation, those of a note together */
+  ws_lookup first_citations; /* by note */
+  ws_buffer sources;         /* of ws_source */
+  ws_lookup source_numbers;  /* by the hash of the folded name */
+
+  /* A search needs neither of these, so they are made on first use. */
+  ws_community *communities;
+  ws_names names; /* of the first `named` notes */
   int named;
+
   ws_arena arena;
 } ws_graph;
 
@@ -124,29 +122,54 @@ static inline ws_node *ws_graph_node(const ws_graph *graph, int note) {
   return &WS_ARRAY_ITEMS(graph->nodes, ws_node)[note];
 }
 
+static inline ws_sketch *ws_graph_sketch(const ws_graph *graph, int note) {
+  return &WS_ARRAY_ITEMS(graph->sketches, ws_sketch)[note];
+}
+
+static inline ws_name_filter *ws_graph_name_filter(const ws_graph *graph, int note) {
+  return &WS_ARRAY_ITEMS(graph->name_filters, ws_name_filter)[note];
+}
+
+static inline ws_edge *ws_graph_edge(const ws_graph *graph, const ws_node *node, uint32_t number) {
+  return &WS_ARRAY_ITEMS(graph->edges, ws_edge)[node->edges.start + number];
+}
+
+static inline ws_str ws_graph_text(const ws_graph *graph, ws_range range) {
+  return (ws_str){graph->texts.data + range.start, range.count};
+}
+
 /* The note in this row of the index; negative when the graph has none. */
 static inline int ws_graph_note_in(const ws_graph *graph, int64_t row) {
   return ws_lookup_get(&graph->by_row, ws_lookup_number((uint64_t)row));
 }
 
-/* Sees that `names` has the first `count` notes. */
-void ws_graph_learn_names(ws_graph *graph, int count);
+/* Until the graph is finished, the texts that these give last only until it gains another. The
+ * facts have the title and the category that are shown, whether or not the note states them. */
+ws_note_facts ws_graph_facts(const ws_graph *graph, int note);
+ws_str ws_graph_path(const ws_graph *graph, int note);
+ws_str ws_graph_id(const ws_graph *graph, int note);
 
-/* The number of `text`, which is copied if it is new. */
-int ws_graph_symbol(ws_graph *graph, ws_symbols *symbols, ws_str text);
+/* The note that `link` means in a note in `folder`, as ws_names_resolve gives it but by number.
+ * The graph must have learnt all its names. */
+ws_resolution ws_graph_resolve(ws_graph *graph, ws_str folder, const ws_note_link *link);
 
-static inline ws_str ws_symbol_text(const ws_symbols *symbols, int number) {
-  return WS_ARRAY_ITEMS(symbols->texts, ws_str)[number];
-}
+/* Adds one note to `names`. */
+void ws_graph_learn_name(ws_graph *graph, int note);
 
-/* Call in the order of paths. Of `saved` it takes what the snapshot keeps, whose texts must be in
- * the graph's arena, and `is_stale`. */
-void ws_graph_add_note(ws_graph *graph, const ws_node *saved, const ws_sketch *sketch);
+/* Each of these two adds the next note in the order of paths, with no edges. A copy keeps its
+ * sketch, name filter and community. */
+void ws_graph_add_note(ws_graph *graph, int64_t row, int64_t modified, ws_str facts);
+void ws_graph_copy_note(ws_graph *graph, const ws_graph *from, int note);
 
-/* A note's edges name their targets by row, so that a new note changes only those it touches. */
-void ws_graph_pack_edge(ws_buffer *out, const ws_graph *graph, ws_edge edge);
+/* Takes in the first of `nodes` that `count` does not cover yet. */
+void ws_graph_count_note(ws_graph *graph);
 
-/* Takes an edge from `source` off `packed`. Its target is negative if the graph lacks that. */
-ws_edge ws_graph_unpack_edge(ws_graph *graph, int source, ws_str *packed);
+ws_range ws_graph_add_text(ws_graph *graph, ws_str text);
+
+/* The number of a relation, which is added if it is new. */
+int ws_graph_relation(ws_graph *graph, ws_str text);
+
+/* Numbers the relations in `relation_records`, once that has been filled from elsewhere. */
+void ws_graph_number_relations(ws_graph *graph);
 
 #endif

@@ -12,6 +12,6 @@ typedef enum {
 } ws_insight;
 
 /* Sets the empty `out` to the findings, as ws_ranked, through the index's cache. */
-void ws_insights_find(ws_db *db, const ws_graph *graph, ws_insight kind, ws_buffer *out);
+void ws_insights_find(ws_db *db, ws_graph *graph, ws_insight kind, ws_buffer *out);
 
 #endif

@@ -1,10 +1,12 @@
 #include "notes/graph/names.h"
 
+#include "notes/parse/features.h"
 #include "notes/parse/filename.h"
 #include "notes/parse/record.h"
 #include "rank/fold.h"
 
 enum { BY_FILE_NAME = 950, BY_ALIAS = 850, BY_FOLDING = 700 };
+enum { ANY_NAME = 0 }; /* the hash that fills a filter */
 
 ws_str ws_names_fold(ws_names *names, ws_str name) {
   names->folded.len = 0;
@@ -22,9 +24,13 @@ static int find(const ws_lookup *map, ws_str text) {
 }
 
 void ws_names_add(ws_names *names, int note, ws_str path, ws_str id, ws_str aliases) {
-  ws_lookup_add(&names->ids, ws_lookup_text(id), note);
+  path = ws_arena_copy(&names->arena, path);
+  aliases = ws_arena_copy(&names->arena, aliases);
+  if (names->arena.failed) return;
+  ws_lookup_add(&names->ids, ws_lookup_text((ws_str){path.data, id.len}), note);
   ws_str stem = ws_filename_id(path);
   ws_lookup_add(&names->file_names, ws_lookup_text(ws_filename_base(stem)), note);
+  ws_features_add_name(&names->mentions, ws_filename_base(stem), note);
   ws_str folded = keep_folded(names, stem);
   ws_lookup_add(&names->folded_ids, ws_lookup_text(folded), note);
   for (; folded.len; ws_str_split(&folded, '/')) {
@@ -34,7 +40,13 @@ void ws_names_add(ws_names *names, int note, ws_str path, ws_str id, ws_str alia
     ws_str alias = ws_record_next(&aliases);
     ws_lookup_add(&names->aliases, ws_lookup_text(alias), note);
     ws_lookup_add(&names->folded_names, ws_lookup_text(keep_folded(names, alias)), note);
+    ws_features_add_name(&names->mentions, alias, note);
   }
+}
+
+bool ws_names_has_id_like(const ws_names *names, ws_str path) {
+  return find(&names->ids, path) != WS_LOOKUP_ABSENT ||
+         find(&names->ids, ws_filename_id(path)) != WS_LOOKUP_ABSENT;
 }
 
 static int find_id(const ws_names *names, ws_str path) {
@@ -87,18 +99,31 @@ ws_resolution ws_names_resolve(ws_names *names, ws_str folder, const ws_note_lin
   return nearest;
 }
 
-uint64_t ws_names_filter_bits(ws_names *names, ws_str name) {
+void ws_name_filter_add(ws_name_filter *filter, uint64_t hash) {
+  for (size_t i = 0; i < WS_COUNT(filter->words); i++) {
+    filter->words[i] |= hash == ANY_NAME ? UINT64_MAX : UINT64_C(1) << (hash >> 6 * i) % 64;
+  }
+}
+
+bool ws_name_filter_may_have(const ws_name_filter *filter, uint64_t hash) {
+  for (size_t i = 0; i < WS_COUNT(filter->words); i++) {
+    if (!(filter->words[i] >> (hash >> 6 * i) % 64 & 1)) return false;
+  }
+  return true;
+}
+
+uint64_t ws_names_filter_hash(ws_names *names, ws_str name) {
   name = ws_filename_base(ws_names_fold(names, name));
   while (ws_filename_is_note(name)) name = ws_filename_id(name);
   /* A path that ends in "/", "." or ".." does not show the name that it leads to. */
-  if (!name.len || name.data[name.len - 1] == '.') return UINT64_MAX;
-  return ws_filter_bits(ws_hash_text(ws_str_trim(name)));
+  if (!name.len || name.data[name.len - 1] == '.') return ANY_NAME;
+  return ws_hash_text(ws_str_trim(name));
 }
 
 bool ws_names_failed(const ws_names *names) {
   return names->ids.failed || names->file_names.failed || names->aliases.failed ||
          names->folded_ids.failed || names->folded_names.failed || names->path.failed ||
-         names->folded.failed || names->arena.failed;
+         ws_phrases_failed(&names->mentions) || names->folded.failed || names->arena.failed;
 }
 
 void ws_names_release(ws_names *names) {
@@ -107,6 +132,7 @@ void ws_names_release(ws_names *names) {
   ws_lookup_release(&names->aliases);
   ws_lookup_release(&names->folded_ids);
   ws_lookup_release(&names->folded_names);
+  ws_phrases_release(&names->mentions);
   ws_buffer_release(&names->path);
   ws_buffer_release(&names->folded);
   ws_arena_release(&names->arena);

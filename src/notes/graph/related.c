@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "notes/graph/ties.h"
+
 enum { CACHED_PEERS = 8, NEAR_COPIES = 8 };
 
 static const ws_signals weights = {.direct_link = 3,
@@ -43,23 +45,28 @@ static void weigh_edge(ws_signals *signals, ws_edge_label edge) {
   }
 }
 
-static void weigh_ties(peer_search *self, const ws_node *node) {
-  for (const ws_tie *tie = node->ties; tie && tie < node->ties + node->degree; tie++) {
-    weigh_edge(signals_of(self, tie->neighbor), tie->out);
-    weigh_edge(signals_of(self, tie->neighbor), tie->in);
-    const ws_node *common = ws_graph_node(self->graph, tie->neighbor);
-    double share = common->degree > 1 ? weights.adamic_adar / log(common->degree) : 0;
-    for (int i = 0; i < common->degree; i++) {
-      signals_of(self, common->ties[i].neighbor)->adamic_adar += share;
-    }
+static void weigh_ties(peer_search *self) {
+  ws_neighbors neighbors = self->graph->neighbors[self->note];
+  for (int i = 0; i < neighbors.count; i++) {
+    int neighbor = neighbors.notes[i];
+    ws_tie tie = ws_tie_between(self->graph, self->note, neighbor);
+    weigh_edge(signals_of(self, neighbor), tie.out);
+    weigh_edge(signals_of(self, neighbor), tie.in);
+    ws_neighbors further = self->graph->neighbors[neighbor];
+    double share = further.count > 1 ? weights.adamic_adar / log(further.count) : 0;
+    for (int j = 0; j < further.count; j++)
+      signals_of(self, further.notes[j])->adamic_adar += share;
   }
 }
 
-static void weigh_sources(peer_search *self, const ws_node *node) {
+static void weigh_sources(peer_search *self) {
   const ws_citation *citations = WS_ARRAY_ITEMS(self->graph->citations, ws_citation);
   const ws_source *sources = WS_ARRAY_ITEMS(self->graph->sources, ws_source);
-  for (int i = 0; i < node->citation_count; i++) {
-    const ws_source *source = &sources[citations[node->first_citation + i].source];
+  int first = ws_lookup_get(&self->graph->first_citations, ws_lookup_number((uint64_t)self->note));
+  if (first < 0) return;
+  int count = WS_ARRAY_COUNT(self->graph->citations, ws_citation);
+  for (int i = first; i < count && citations[i].note == self->note; i++) {
+    const ws_source *source = &sources[citations[i].source];
     if (source->count < 2) continue;
     double share = weights.source_overlap / log2(source->count);
     for (int next = source->first_citation; next >= 0; next = citations[next].next) {
@@ -92,8 +99,8 @@ static double score_of(const ws_signals *signals) {
 
 static void rank_candidates(peer_search *self, ws_best *best) {
   const ws_node *node = ws_graph_node(self->graph, self->note);
-  weigh_ties(self, node);
-  weigh_sources(self, node);
+  weigh_ties(self);
+  weigh_sources(self);
   for (candidate *peer = self->candidates; peer < self->candidates + self->count; peer++) {
     bool alike = ws_graph_node(self->graph, peer->note)->category == node->category;
     peer->signals.type_affinity = alike ? weights.type_affinity : 0;

@@ -25,9 +25,9 @@ static int widen(const ws_graph *graph, side *self, const side *other) {
   int end = self->level_end;
   for (; self->level_start < end; self->level_start++) {
     int note = self->queue[self->level_start];
-    const ws_node *node = ws_graph_node(graph, note);
-    for (int i = 0; i < node->degree; i++) {
-      int neighbor = node->ties[i].neighbor;
+    ws_neighbors neighbors = graph->neighbors[note];
+    for (int i = 0; i < neighbors.count; i++) {
+      int neighbor = neighbors.notes[i];
       if (self->parents[neighbor]) continue;
       self->parents[neighbor] = note + 1;
       if (other->parents[neighbor]) return neighbor;

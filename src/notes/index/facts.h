@@ -19,4 +19,6 @@ void ws_note_facts_pack(ws_buffer *out, const ws_note_facts *facts);
 /* The texts point into `packed`. */
 ws_note_facts ws_note_facts_unpack(ws_str packed);
 
+static inline ws_str ws_note_facts_path(ws_str packed) { return ws_packed_take_bytes(&packed); }
+
 #endif

@@ -5,7 +5,8 @@
 
 #include "notes/index/db.h"
 
-/* Lays out an empty file, and migrates one of version 1. A later version counts as damage. */
+/* Lays out an empty file, and migrates one of an earlier version. A later version counts as damage.
+ */
 void ws_schema_prepare(ws_db *db);
 
 /* Erases some of what a migration has left, in a write transaction. False when nothing is left. */

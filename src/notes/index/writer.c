@@ -70,7 +70,7 @@ static void announce_names(ws_writer *self, ws_db *db, const ws_note_facts *fact
   bool is_new = !ws_db_next(db, old);
   if (!is_new && ws_str_equal(ws_note_facts_unpack(ws_db_text(old, 0)).aliases, facts->aliases))
     return;
-  if (is_new) forget_mentions(self, db, ws_filename_base(ws_filename_id(facts->path)));
+  if (is_new) forget_mentions(self, db, ws_filename_name(facts->path));
   for (ws_str rest = facts->aliases; rest.len;) forget_mentions(self, db, ws_record_next(&rest));
 }
 

@@ -36,6 +36,8 @@ ws_str ws_filename_id(ws_str path) {
   return path;
 }
 
+ws_str ws_filename_name(ws_str path) { return ws_filename_base(ws_filename_id(path)); }
+
 void ws_filename_add_joined(ws_buffer *out, ws_str folder, ws_str name) {
   ws_buffer_add(out, folder);
   if (folder.len) ws_buffer_add_char(out, '/');

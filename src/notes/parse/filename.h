@@ -13,6 +13,9 @@ bool ws_filename_is_ignored(ws_str name);
 /* Without the extension of a note; any other extension stays. */
 ws_str ws_filename_id(ws_str path);
 
+/* The last part of the id, by which links and mentions name a note. */
+ws_str ws_filename_name(ws_str path);
+
 ws_str ws_filename_folder(ws_str path); /* empty at the top */
 ws_str ws_filename_base(ws_str path);
 ws_str ws_filename_extension(ws_str path); /* without its dot; empty when there is none */

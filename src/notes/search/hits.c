@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "notes/graph/related.h"
+#include "notes/graph/ties.h"
 #include "notes/index/history.h"
 
 enum { CANDIDATES_PER_RESULT = 3, EXPANDED_HITS = 5, PEERS_PER_HIT = 3, MOST_EXPANSIONS = 8 };
@@ -105,11 +106,12 @@ static void weigh_age(ws_hits *self) {
   double newest = -INFINITY;
   for (int i = 0; i < self->count; i++) {
     const ws_node *node = ws_graph_node(self->graph, self->items[i].note);
-    if (node->date.len) newest = fmax(newest, (double)node->time);
+    if (node->flags & WS_NODE_HAS_DATE) newest = fmax(newest, (double)node->time);
   }
   for (ws_hit *hit = self->items; hit < self->items + self->count; hit++) {
     const ws_node *node = ws_graph_node(self->graph, hit->note);
-    double days = node->date.len ? (newest - (double)node->time) / WS_SECONDS_PER_DAY : 0;
+    double days =
+        node->flags & WS_NODE_HAS_DATE ? (newest - (double)node->time) / WS_SECONDS_PER_DAY : 0;
     hit->score *= lasting_share + (1 - lasting_share) * exp2(-days / HALF_LIFE_DAYS);
   }
 }
@@ -135,15 +137,16 @@ static void record_use(const ws_hits *self, ws_db *db, int64_t event) {
 }
 
 static void surface(ws_hits *self, int note, int relation) {
-  const ws_node *node = ws_graph_node(self->graph, note);
-  for (int i = 0; i < node->degree; i++) {
-    const ws_tie *tie = &node->ties[i];
-    if (!ws_tie_holds(tie, relation) || is_hit(self, tie->neighbor)) continue;
+  ws_neighbors neighbors = self->graph->neighbors[note];
+  for (int i = 0; i < neighbors.count; i++) {
+    int neighbor = neighbors.notes[i];
+    ws_tie tie = ws_tie_between(self->graph, note, neighbor);
+    if (!ws_tie_holds(tie, relation) || is_hit(self, neighbor)) continue;
     if (self->count == WS_MAX_HITS) {
       self->corrections_left_out = true;
       return;
     }
-    add_hit(self, tie->neighbor, 0, relation, note);
+    add_hit(self, neighbor, 0, relation, note);
   }
 }
 

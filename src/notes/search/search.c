@@ -85,7 +85,7 @@ static bool has_loading(const ws_note_search *self) {
 
 static void load_body(ws_note_search *self, const char *root) {
   ws_hit *hit = &self->hits.items[self->loaded];
-  ws_str path = ws_graph_node(self->graph, hit->note)->path;
+  ws_str path = ws_graph_path(self->graph, hit->note);
   if (!ws_body_loader_step(&self->body, root, path, &hit->body)) self->loaded++;
 }
 
