@@ -17,6 +17,28 @@ describe("the first search of a process #threads", function()
     assert.same({ "c", "b" }, v:ranked "three")
   end)
 
+  it("does without a saved graph whose pages are from two saves", function()
+    local v <close> = vault.new(vault.many(600))
+    assert(v.notes:index())
+    local function sql(statements) shell.check { "sqlite3", v.notes.index_path, statements } end
+    sql "CREATE TABLE earlier AS SELECT * FROM snapshot WHERE page = 0"
+    v:write("a.md", "[[note7]]")
+    v:reopen()
+    local expected = assert(v.notes:graph())
+    sql "REPLACE INTO snapshot SELECT * FROM earlier"
+    v:reopen()
+    assert.equal(expected, v.notes:graph())
+  end)
+
+  it("sees that two folders have swapped names, which changes no file", function()
+    local v <close> = vault.new { ["x/a.md"] = "one", ["y/a.md"] = "two" }
+    uv.sleep(60) -- A file that has only just changed is read again by the next scan.
+    assert(v.notes:index())
+    shell.check({ "sh", "-c", "mv x z && mv y x && mv z y" }, { cwd = v.path })
+    v:reopen()
+    assert.same({ "y/a" }, v:matches "one")
+  end)
+
   it("writes nothing when no note has changed", function()
     local v <close> = vault.new { ["a.md"] = "one [[b]]", ["b.md"] = "two" }
     uv.sleep(60) -- A file that has only just changed is read again by the next scan.

@@ -8,22 +8,58 @@
 
 enum { ROWS_PER_STEP = 256 };
 
+static sqlite3_stmt *rows_after(ws_db *db, int64_t row) {
+  return ws_db_query(db, "SELECT id, path, stamp FROM notes WHERE id > ? ORDER BY id", "i", row);
+}
+
+/* Also moves `last` to the row. */
+static bool next_row(ws_db *db, sqlite3_stmt *rows, int64_t *last) {
+  if (!ws_db_next(db, rows)) return false;
+  int64_t row = sqlite3_column_int64(rows, 0);
+  if (row <= *last) ws_db_fail(db, SQLITE_CORRUPT);
+  *last = row;
+  return true;
+}
+
+bool ws_update_digest(ws_update *update, ws_db *db) {
+  sqlite3_stmt *rows = rows_after(db, update->last_digested);
+  for (int i = 0; i < ROWS_PER_STEP; i++) {
+    if (!next_row(db, rows, &update->last_digested)) return false;
+    update->digest += ws_scan_digest_of(ws_db_text(rows, 1), sqlite3_column_int64(rows, 2));
+  }
+  return true;
+}
+
+static void add_paths(ws_update *update, const ws_scanned_file *files, int count) {
+  for (int i = 0; i < ROWS_PER_STEP && update->looked_up < count; i++, update->looked_up++) {
+    ws_lookup_key key = ws_lookup_text(files[update->looked_up].path);
+    /* A file that is replaced while its folder is listed may be seen twice. */
+    if (ws_lookup_get(&update->by_path, key) != WS_LOOKUP_ABSENT) continue;
+    ws_lookup_add(&update->by_path, key, update->looked_up);
+  }
+}
+
 bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan) {
   ws_scanned_file *files = WS_ARRAY_ITEMS(scan->files, ws_scanned_file);
-  sqlite3_stmt *rows = ws_db_query(db, "SELECT id, path, stamp FROM notes WHERE id > ? ORDER BY id",
-                                   "i", update->last_row);
+  if (update->digest == scan->digest) {
+    update->counts.unchanged = scan->note_count;
+    return false;
+  }
+  if (update->looked_up < scan->note_count) {
+    add_paths(update, files, scan->note_count);
+    ws_db_check_memory(db, update->by_path.failed);
+    return true;
+  }
+  sqlite3_stmt *rows = rows_after(db, update->last_row);
   for (int i = 0; i < ROWS_PER_STEP; i++) {
-    if (!ws_db_next(db, rows)) {
-      update->counts.total = WS_ARRAY_COUNT(scan->files, *files) - update->counts.unchanged;
+    if (!next_row(db, rows, &update->last_row)) {
+      update->counts.total = scan->note_count - update->counts.unchanged;
       ws_db_check_memory(db, update->missing.failed);
       return false;
     }
-    int64_t row = sqlite3_column_int64(rows, 0);
-    if (row <= update->last_row) ws_db_fail(db, SQLITE_CORRUPT);
-    update->last_row = row;
-    int found = ws_lookup_get(&scan->by_path, ws_lookup_text(ws_db_text(rows, 1)));
+    int found = ws_lookup_get(&update->by_path, ws_lookup_text(ws_db_text(rows, 1)));
     if (found < 0) {
-      WS_ARRAY_ADD(update->missing, row);
+      WS_ARRAY_ADD(update->missing, update->last_row);
     } else if (!files[found].indexed && files[found].stamp == sqlite3_column_int64(rows, 2)) {
       files[found].indexed = true;
       update->counts.unchanged++;
@@ -45,7 +81,7 @@ static bool is_ignored(ws_update *update, const ws_scan *scan, ws_str path) {
 
 static void add_tombstone(ws_update *update, ws_db *db, ws_str path) {
   update->scratch.len = 0;
-  ws_fold_add(&update->scratch, ws_str_trim(ws_filename_base(ws_filename_id(path))));
+  ws_fold_add(&update->scratch, ws_str_trim(ws_filename_name(path)));
   WS_DB_RUN(db, "INSERT OR IGNORE INTO tombstones VALUES(?)", "t", ws_buffer_str(&update->scratch));
 }
 
@@ -123,6 +159,7 @@ bool ws_update_write(ws_update *update, ws_db *db, ws_scan *scan, ws_error *erro
 }
 
 void ws_update_release(ws_update *update) {
+  ws_lookup_release(&update->by_path);
   ws_buffer_release(&update->missing);
   ws_buffer_release(&update->scratch);
   ws_writer_release(&update->writer);

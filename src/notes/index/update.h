@@ -17,7 +17,10 @@ typedef struct {
   bool has_erased;    /* what a migration left */
   bool merged;        /* nothing has been written since the text table was last tidied */
   int64_t generation; /* differs from the index's once another process has changed that */
-  int64_t last_row;
+  uint64_t digest;    /* as in ws_scan, of the index's rows up to `last_digested` */
+  int64_t last_digested, last_row;
+  ws_lookup by_path; /* to positions among the scan's files, for the first `looked_up` */
+  int looked_up;
   int next_missing, next_file;
   ws_buffer missing; /* of int64_t: rows whose file the scan did not see */
   ws_buffer scratch;
@@ -29,12 +32,15 @@ static inline void ws_update_start(ws_update *update, const ws_db *db) {
   update->generation = db->generation;
 }
 
-/* Finds what differs, and only reads. */
+/* Sums up the index's rows. It does not need the scan, and only reads. */
+bool ws_update_digest(ws_update *update, ws_db *db);
+
+/* Call after that. Finds what differs from the scan, and only reads. */
 bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan);
 
 /* In place of comparing, for a scan of only some files. */
 static inline void ws_update_take_all(ws_update *update, const ws_scan *scan) {
-  update->counts.total = WS_ARRAY_COUNT(scan->files, ws_scanned_file);
+  update->counts.total = scan->note_count;
 }
 
 static inline bool ws_update_has_work(const ws_update *update) {

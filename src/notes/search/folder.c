@@ -13,7 +13,7 @@
 #include "notes/parse/record.h"
 #include "notes/search/postings.h"
 
-enum { MAX_REPAIRS = 4, LONGEST_LOCK_SECONDS = 30, NO_TRANSACTION = -1 };
+enum { MAX_REPAIRS = 4, LONGEST_LOCK_SECONDS = 30 };
 
 /* Follows the path that the user gave. When it leads to another folder than before, that has its
  * own index. */
@@ -119,23 +119,11 @@ static void finish_pass(ws_folder *self) {
   self->passes_finished = self->passes_started;
 }
 
-/* A problem that a scan reported for a path, such as a symbolic link, needs a full scan to clear.
- */
-static bool has_scan_problem(const ws_folder *self, const ws_scan *touched) {
-  for (ws_str records = ws_buffer_str(&self->scan_problems); records.len;) {
-    ws_str record = ws_record_next(&records);
-    ws_lookup_key path = ws_lookup_text(ws_record_text(&record));
-    if (ws_lookup_get(&touched->by_path, path) != WS_LOOKUP_ABSENT) return true;
-  }
-  return false;
-}
-
 /* Sets the next stage from the watch's events. False when a full scan is needed instead. */
 static bool follow_watch(ws_folder *self) {
   ws_str touched;
   if (!ws_watch_read(&self->tree.watch, &touched)) return false;
-  if (ws_scan_only(&self->scan, &self->tree, touched) &&
-      !(touched.len && has_scan_problem(self, &self->scan))) {
+  if (ws_scan_only(&self->scan, &self->tree, touched, ws_buffer_str(&self->scan_problems))) {
     ws_update_take_all(&self->update, &self->scan);
     self->stage = touched.len ? WS_PASS_WRITING : WS_PASS_CHECKING_GRAPH;
     return true;
@@ -163,7 +151,9 @@ static void check_folder(ws_folder *self) {
   /* Closing a watch takes the kernel many milliseconds, so one search alone starts none. */
   if (self->watching && self->graph) ws_watch_start(&self->tree.watch);
   ws_scan_start(&self->scan, &self->tree);
-  self->stage = self->graph ? WS_PASS_SCANNING : WS_PASS_SCANNING_AND_LOADING;
+  /* Most runs of the command find no change, and need the graph as it was saved. */
+  self->is_loading = !self->graph;
+  self->stage = WS_PASS_SCANNING;
 }
 
 typedef struct {
@@ -174,28 +164,36 @@ typedef struct {
 
 static void *scan_until_deadline(void *argument) {
   const scan_slice *slice = argument;
-  while (ws_clock_now() < slice->deadline && ws_scan_step(slice->scan, slice->error)) continue;
+  ws_scan_read(slice->scan, slice->deadline, slice->error);
   return NULL;
 }
 
-/* Most runs of the command find no change, and need the graph as it was saved. The thread ends with
- * the slice, so that a close or a fork between two steps finds none. */
-static void scan_and_load(ws_folder *self, double deadline, ws_error *error) {
-  scan_slice slice = {&self->scan, deadline, error};
-  pthread_t thread;
-  bool is_loading = ws_thread_start(&thread, scan_until_deadline, &slice) == 0;
-  if (is_loading) {
-    do {
-      is_loading =
-          ws_build_step(&self->build, &self->db, NULL) && ws_build_is_loading(&self->build);
-    } while (is_loading && ws_clock_now() < deadline);
-    pthread_join(thread, NULL);
-  }
-  if (!is_loading) self->stage = WS_PASS_SCANNING;
+/* Takes a step in what can be read from the index before the scan is over. False if none is left.
+ */
+static bool read_ahead(ws_folder *self) {
+  /* One search alone reads each page once, and new memory for the cache costs more than a read. */
+  if (!self->graph) sqlite3_db_release_memory(self->db.connection);
+  if (!self->is_loading) return ws_update_digest(&self->update, &self->db);
+  self->is_loading =
+      ws_build_step(&self->build, &self->db, NULL) && ws_build_is_loading(&self->build);
+  return true;
 }
 
-static void scan_folder(ws_folder *self, ws_error *error) {
-  if (ws_scan_step(&self->scan, error) || error->kind) return;
+/* A second thread scans, and this one joins in once it has read the index. The thread ends with the
+ * slice, so that a close or a fork between two steps finds none. */
+static void scan_folder(ws_folder *self, double deadline, ws_error *error) {
+  scan_slice slice = {&self->scan, deadline, error};
+  pthread_t thread;
+  bool has_thread = ws_thread_start(&thread, scan_until_deadline, &slice) == 0;
+  bool has_more = read_ahead(self);
+  while (has_more && ws_clock_now() < deadline) has_more = read_ahead(self);
+  if (!has_more) has_more = ws_scan_read(&self->scan, deadline, error);
+  if (has_thread) pthread_join(thread, NULL);
+  if (!has_more) self->stage = WS_PASS_SORTING_OUT;
+}
+
+static void sort_out_files(ws_folder *self, ws_error *error) {
+  if (ws_scan_sort_out(&self->scan, error) || error->kind) return;
   ws_buffer_release(&self->scan_problems);
   self->scan_problems = self->scan.problems;
   self->scan.problems = (ws_buffer){0};
@@ -242,8 +240,8 @@ static void work(ws_folder *self, double deadline, ws_error *error) {
   ws_db *db = &self->db;
   switch (self->stage) {
   case WS_PASS_CHECKING_FOLDER: check_folder(self); break;
-  case WS_PASS_SCANNING_AND_LOADING: scan_and_load(self, deadline, error); break;
-  case WS_PASS_SCANNING: scan_folder(self, error); break;
+  case WS_PASS_SCANNING: scan_folder(self, deadline, error); break;
+  case WS_PASS_SORTING_OUT: sort_out_files(self, error); break;
   case WS_PASS_COMPARING:
     if (ws_update_compare(&self->update, db, &self->scan)) break;
     self->report.counts = self->update.counts;
@@ -264,13 +262,11 @@ static void work(ws_folder *self, double deadline, ws_error *error) {
   }
 }
 
-static int access_needed(const ws_folder *self) {
+static ws_db_access access_needed(const ws_folder *self) {
   switch (self->stage) {
-  case WS_PASS_IDLE:
-  case WS_PASS_SCANNING: return NO_TRANSACTION;
   case WS_PASS_WRITING:
   case WS_PASS_COUNTING_RECALLS: return WS_DB_WRITE;
-  case WS_PASS_BUILDING: return (int)ws_build_access(&self->build);
+  case WS_PASS_BUILDING: return ws_build_access(&self->build);
   default: return WS_DB_READ;
   }
 }
@@ -279,8 +275,8 @@ static int access_needed(const ws_folder *self) {
  * was taken and nothing was done. */
 static bool run_transaction(ws_folder *self, double deadline, ws_error *error) {
   ws_db *db = &self->db;
-  int access = access_needed(self);
-  if (access != NO_TRANSACTION && !ws_db_begin(db, (ws_db_access)access)) {
+  ws_db_access access = access_needed(self);
+  if (!ws_db_begin(db, access)) {
     if (!ws_db_is_busy(db)) return true;
     db->status = SQLITE_OK;
     return false;
@@ -296,7 +292,7 @@ static bool run_transaction(ws_folder *self, double deadline, ws_error *error) {
     if (error->kind || ws_clock_now() >= deadline) break;
   }
   ws_update_prepare_commit(&self->update, db);
-  if (access != NO_TRANSACTION) ws_db_end(db);
+  ws_db_end(db);
   return true;
 }
 

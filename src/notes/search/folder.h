@@ -22,8 +22,8 @@ typedef enum {
 typedef enum {
   WS_PASS_IDLE,
   WS_PASS_CHECKING_FOLDER,
-  WS_PASS_SCANNING_AND_LOADING, /* until there is a graph: two threads do both at once */
   WS_PASS_SCANNING,
+  WS_PASS_SORTING_OUT,
   WS_PASS_COMPARING,
   WS_PASS_WRITING,
   WS_PASS_CHECKING_GRAPH,
@@ -64,6 +64,7 @@ typedef struct {
   int repairs;               /* since the last finished update */
   double locked_since;       /* 0 unless it waits for a lock */
   int64_t locked_generation; /* moves while the lock's holder gets work done */
+  bool is_loading;           /* the snapshot, while it scans */
   ws_scan scan;
   ws_update update;
   ws_build build;
