@@ -43,7 +43,7 @@ local function describe(name, provider, err)
     supports = { table.unpack(declared.supports or {}) },
     categories = schema.sorted_keys(declared.categories or {}),
     limits = schema.merge(declared.limits),
-    can_search = declared.request ~= nil,
+    can_search = declared.search ~= nil,
     can_fetch = declared.fetch ~= nil,
     has_quota = declared.quota ~= nil,
   }
@@ -66,7 +66,7 @@ local function run_alone(self, job_kind, subject, provider, options)
 end
 
 local function try(self, provider)
-  if not provider.declared.request then
+  if not provider.declared.search then
     return run_alone(self, "fetch", TEST_PAGE, provider, { skips_cache = true })
   end
   return run_alone(self, "search", TEST_QUERY, provider, { max_results = 1, skips_cache = true })

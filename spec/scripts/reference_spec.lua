@@ -44,7 +44,7 @@ describe("the script reference", function()
         return found
       end
     ]])
-    local types = files.read(files.root .. "/lua/websearch/types/provider.lua")
+    local types = files.read(files.root .. "/lua/websearch/types/helpers.lua")
     local names = json.decode(listing)[1]
     assert.is_true(#names > 20)
     for _, name in ipairs(names) do

@@ -67,10 +67,11 @@ describe("a script that is not built in", function()
   end)
 
   it("is not trusted for having been installed beside the built-in ones", function()
-    local declared = { base_url_env = { "DATABASE_URL" }, settings = { a = { env = { "HOME" } } } }
-    local rules = { type = "spy", is_in_built_in_folder = true, allowed = {}, others = {} }
-    variables.restrict(declared, rules)
-    assert.same({ {}, {} }, { declared.base_url_env, declared.settings.a.env })
+    local settings = { base_url = { env = { "DATABASE_URL" } }, a = { env = { "HOME" } } }
+    local script =
+      { name = "spy", is_in_built_in_folder = true, declared = { hook_settings = settings } }
+    variables.assign(script, "spy", {}, {})
+    assert.same({ { "SPY_API_BASE_URL" }, {} }, { settings.base_url.env, settings.a.env })
   end)
 end)
 

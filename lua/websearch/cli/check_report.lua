@@ -6,7 +6,6 @@ local mask = require "websearch.testing.mask"
 local schema = require "websearch.schema"
 local terminal = require "websearch.cli.terminal"
 local typed = require "websearch.typed"
-local values = require "websearch.provider.values"
 
 local report = {}
 
@@ -133,13 +132,8 @@ end
 ---@return string
 function report.script(harness)
   local provider, variables, origins = harness.provider, {}, {}
-  local settings = schema.merge({ api_key = {} }, provider.declared.settings)
-  settings.base_url = { type = "url", env = provider.declared.base_url_env }
-  local sources = { name = provider.name, given = {}, filed = {} }
-  for name, setting in pairs(settings) do
-    for _, variable in ipairs(values.variables(sources --[[@as any]], name, setting)) do
-      variables[variable] = true
-    end
+  for name, setting in pairs(provider.declared.hook_settings) do
+    for _, variable in ipairs(setting.env --[[@as string[] ]]) do variables[variable] = true end
     local url = setting.type == "url" and provider.values[name]
     if url then origins[typed.origin(url)] = true end
   end

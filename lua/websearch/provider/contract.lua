@@ -1,18 +1,29 @@
----What a provider script may declare.
+---What a provider script may declare, and the settings that it has without declaring them.
 
 local errors = require "websearch.errors"
+local json = require "websearch.json"
 local options = require "websearch.options"
 local schema = require "websearch.schema"
 
 local contract = {}
 
+---A script's table as the host knows it, once it is checked.
+---@class websearch.Declaration: websearch.Abilities
+---@field settings table<string, websearch.Setting> those that it declares
+---@field hook_settings table<string, websearch.Setting> the same, with `base_url` and `api_key`
+---@field search? table this and the next two are there when it has hooks for that job
+---@field fetch? table
+---@field quota? table
+---@field open? fun(settings: table): table?, websearch.Error? an in-process module's
+
+---@type websearch.JobKind[]
+contract.JOBS = { "search", "fetch", "quota" }
+
 ---The options that `supports` may name.
 contract.OPTIONS = options.for_providers
 
 local COUNT = { type = "integer", min = 1 }
-
----@type websearch.Field
-contract.RATE = {
+local RATE = {
   type = "number",
   read = function(rate) return rate > 0 and rate or nil, "more than 0" end,
 }
@@ -90,7 +101,7 @@ contract.ABILITIES = {
       include_domains = COUNT,
       exclude_domains = COUNT,
       max_concurrent_requests = COUNT,
-      requests_per_second = contract.RATE,
+      requests_per_second = RATE,
     },
   },
 }
@@ -132,16 +143,31 @@ local DECLARATION = schema.merge(contract.ABILITIES, HOOKS, {
   fetch = { type = "table", fields = HOOKS },
 })
 
--- Every provider has these, and a script that declared one would be shown its value.
-local RESERVED = {
-  type = true, search = true, headers = true, params = true, proxy = true, ca_file = true,
-  api_key_env = true, api_key_file = true, api_key_command = true, max_response_bytes = true,
-  max_concurrent_requests = true, requests_per_second = true, allow_env = true,
-}
+local function read_params(params)
+  if params[1] == nil and pcall(json.encode, params) then return params end
+  return nil, "a table of names and values"
+end
+
+---The settings of every provider.
+contract.COMMON_SETTINGS =
+  { type = {}, max_concurrent_requests = COUNT, requests_per_second = RATE }
+
+---The settings of a script that its hooks never see.
+contract.CORE_SETTINGS = schema.merge(contract.COMMON_SETTINGS, {
+  allow_env = { type = "strings" },
+  api_key_env = {},
+  api_key_file = {},
+  api_key_command = { type = "strings" },
+  headers = schema.HEADERS,
+  params = { type = "table", read = read_params },
+  proxy = {},
+  ca_file = { type = "path" },
+  max_response_bytes = COUNT,
+})
 
 local function check_setting(name, declared)
   if type(name) ~= "string" then return errors.config "settings maps names to tables" end
-  if RESERVED[name] then
+  if contract.CORE_SETTINGS[name] or name == "search" then
     return errors.config("settings.%s: every provider has that setting; use another name", name)
   end
   local place = "settings." .. name
@@ -153,23 +179,21 @@ local function check_setting(name, declared)
   return setting
 end
 
-local function has_pair(hooks)
-  return hooks.request and hooks.response
-end
-
 ---@param described table the script's table as it left the sandbox
----@return websearch.Declaration? declaration with `request = true` and so on for its hooks
+---@return websearch.Declaration? declaration
 ---@return websearch.Error? err
 function contract.check(described)
   local declared, err = schema.check(described, DECLARATION, "")
   if not declared then return nil, err end
-  local is_fetch_only = declared.fetch and not declared.request and not declared.response
-  if not has_pair(declared) and not is_fetch_only then
-    return errors.config "a script needs both request and response"
+  if declared.request or declared.response or not declared.fetch then
+    declared.search =
+      { request = declared.request, response = declared.response, reads = declared.reads }
   end
-  for _, name in ipairs { "quota", "fetch" } do
-    if declared[name] and not has_pair(declared[name]) then
-      return errors.config("%s needs both request and response", name)
+  for _, job in ipairs(contract.JOBS) do
+    local hooks = declared[job]
+    if hooks and not (hooks.request and hooks.response) then
+      local owner = job == "search" and "a script" or job
+      return errors.config("%s needs both request and response", owner)
     end
   end
 
@@ -179,6 +203,12 @@ function contract.check(described)
     if err then return nil, err end
   end
   declared.settings = settings
+  local base_url =
+    { type = "url", required = true, default = declared.base_url, env = declared.base_url_env }
+  declared.hook_settings = schema.merge(settings, {
+    api_key = schema.merge(settings.api_key, { secret = true }),
+    base_url = schema.merge(settings.base_url, base_url),
+  })
   return declared
 end
 

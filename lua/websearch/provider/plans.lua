@@ -25,7 +25,7 @@ local function searching_entries(config, registry)
   local names = {}
   for _, name in ipairs(schema.sorted_keys(config.providers)) do
     local provider = registry:get(name)
-    if provider and provider.declared.request then names[#names + 1] = name end
+    if provider and provider.declared.search then names[#names + 1] = name end
   end
   return names
 end
@@ -65,23 +65,18 @@ local function no_choice(candidates)
     .. "These need no key: -p duckduckgo, -p wikipedia, and --notes DIR for a folder of Markdown")
 end
 
-local function can_do(provider, job_kind)
-  if job_kind == "search" then return provider.declared.request end
-  return provider.declared[job_kind]
-end
-
--- Adds a usable provider to `providers`, and a warning for one that lacks its key.
-local function add_provider(plan, providers, registry, name, job_kind)
+-- Adds a usable provider to the plan, and a warning for one that lacks its key.
+local function add_provider(plan, registry, name, job_kind)
   local provider, err = registry:get(name)
   if not provider then return nil, err end
-  if not can_do(provider, job_kind) then return errors.config("%s cannot %s", name, job_kind) end
+  if not provider.declared[job_kind] then return errors.config("%s cannot %s", name, job_kind) end
   if provider.missing and not (job_kind == "fetch" and provider.can_still_fetch) then
     table.insert(plan.warnings, ("%s: skipped: %s"):format(name, provider.missing))
     plan.first_skipped = plan.first_skipped or provider
   else
-    table.insert(providers, provider)
+    table.insert(plan.providers, provider)
   end
-  return provider
+  return plan
 end
 
 ---Where pages are asked for; the built-in reader always follows.
@@ -94,20 +89,21 @@ function plans.for_fetch(config, registry, name)
   local plan = { providers = {}, page_providers = {}, warnings = {} }
   name = config_module.provider_name(name or config.fetch.provider or "reader")
   if name == "reader" then return plan end
-  local ok, err = add_provider(plan, plan.providers, registry, name, "fetch")
-  return ok and plan, err
+  return add_provider(plan, registry, name, "fetch")
 end
 
-local function for_names(config, registry, names, optional)
+-- In a chain, an unknown name after the first is only skipped.
+local function for_names(config, registry, names, merges)
   local pages, err = plans.for_fetch(config, registry)
   if not pages then return nil, err end
-  local plan, seen = { providers = {}, page_providers = pages.providers, warnings = {} }, {}
-  for _, typed_name in ipairs(names) do
+  local plan = { providers = {}, page_providers = pages.providers, warnings = {}, merges = merges }
+  local seen = {}
+  for i, typed_name in ipairs(names) do
     local name = config_module.provider_name(typed_name)
-    if optional[typed_name] and not registry:knows(name) then
+    if not merges and i > 1 and not registry:knows(name) then
       table.insert(plan.warnings, ("%s: skipped: there is no such provider"):format(name))
     elseif not seen[name] then
-      seen[name], err = add_provider(plan, plan.providers, registry, name, "search")
+      seen[name], err = add_provider(plan, registry, name, "search")
       if err then return nil, err end
     end
   end
@@ -130,9 +126,7 @@ end
 ---@return websearch.Plan? plan
 ---@return websearch.Error? err
 function plans.for_merge(config, registry, names)
-  local plan, err = for_names(config, registry, names, {})
-  if plan then plan.merges = true end
-  return require_one(plan, err)
+  return require_one(for_names(config, registry, names, true))
 end
 
 ---The configured chain.
@@ -144,24 +138,18 @@ end
 function plans.for_chain(config, registry)
   local primary, candidates = plans.primary(config, registry)
   if not primary then return nil, no_choice(candidates), false end
-  local names, optional = { primary }, {}
-  for _, name in ipairs(config.fallback_providers) do
-    names[#names + 1], optional[name] = name, name ~= primary
-  end
-  local plan, err = for_names(config, registry, names, optional)
+  local plan, err =
+    for_names(config, registry, { primary, table.unpack(config.fallback_providers) })
   if not plan then return nil, err, true end
 
-  local named = {}
-  for _, provider in ipairs(plan.providers) do named[provider] = true end
   for _, name in ipairs(config.web_fetch_fallback and LAST_RESORT or {}) do
     local provider
     provider, err = registry:get(name)
     if not provider then return nil, err, true end
-    provider.is_last_resort = not named[provider]
+    provider.is_last_resort = not schema.contains(plan.providers, provider)
     if provider.is_last_resort then table.insert(plan.providers, provider) end
   end
-  plan, err = require_one(plan)
-  return plan, err
+  return require_one(plan)
 end
 
 return plans

@@ -4,7 +4,6 @@ local errors = require "websearch.errors"
 local resolve = require "websearch.provider.resolve"
 local schema = require "websearch.schema"
 local scripts = require "websearch.provider.scripts"
-local variables = require "websearch.provider.variables"
 
 ---@class websearch.Registry
 ---@field private config websearch.ResolvedConfig
@@ -66,22 +65,16 @@ function Registry:unknown(name)
   )
 end
 
+---The settings of all providers but these two, by name.
 ---@private
-function Registry:restrict_variables(script, kind, sources)
+function Registry:others(name, kind)
   local others = {}
-  for _, name in ipairs(self:names()) do
-    local entry = self.config.providers[name] or {}
-    local is_other = name ~= kind and name ~= sources.name
-    others[name] = is_other and schema.merge(entry.filed, entry.given) or nil
+  for other in pairs(schema.merge(self.paths, MODULES, self.config.providers)) do
+    local entry = self.config.providers[other]
+    others[other] = entry and schema.merge(entry.filed, entry.given) or {}
   end
-  local allowed = sources.given.allow_env or sources.filed.allow_env or {}
-  variables.restrict(script.declared, {
-    type = kind,
-    is_renamed = kind ~= sources.name,
-    is_in_built_in_folder = script.is_in_built_in_folder,
-    allowed = schema.read(allowed, { type = "strings" }, "allow_env") or {},
-    others = others,
-  })
+  others[name], others[kind] = nil, nil
+  return others
 end
 
 ---Resolves a provider afresh, and keeps nothing.
@@ -114,8 +107,7 @@ function Registry:resolve(name, overrides)
   elseif self.paths[kind] then
     script, err = scripts.load(self.paths[kind])
     if not script then return nil, err end
-    self:restrict_variables(script, kind, sources)
-    resolved, err = resolve.script(sources, script, config)
+    resolved, err = resolve.script(sources, script, config, self:others(owner, kind))
   else
     return self:unknown(kind)
   end

@@ -9,6 +9,7 @@ local schema = require "websearch.schema"
 local secrets = require "websearch.provider.secrets"
 local typed = require "websearch.typed"
 local values = require "websearch.provider.values"
+local variables = require "websearch.provider.variables"
 
 local resolve = {}
 
@@ -27,69 +28,51 @@ local DEFAULT_CONCURRENCY = 5
 ---@field is_last_resort boolean?
 ---@field [string] any what only the core reads
 
-local function read_params(params)
-  if params[1] == nil and pcall(json.encode, params) then return params end
-  return nil, "a table of names and values"
+-- Returns a copy of the sources whose two tables of settings are checked.
+local function check_sources(sources, fields)
+  local checked = schema.merge(sources)
+  for _, layer in ipairs { "given", "filed" } do
+    local copy, err = schema.check(sources[layer], fields, "providers." .. sources.name .. ".")
+    if not copy then return nil, err end
+    checked[layer] = copy
+  end
+  return checked
 end
-
-local LIMITS = {
-  type = {},
-  max_concurrent_requests = { type = "integer", min = 1 },
-  requests_per_second = contract.RATE,
-}
-
-local NETWORK = {
-  allow_env = { type = "strings" },
-  api_key_env = {},
-  api_key_file = {},
-  api_key_command = { type = "strings" },
-  headers = schema.HEADERS,
-  params = { type = "table", read = read_params },
-  proxy = {},
-  ca_file = { type = "path" },
-  max_response_bytes = { type = "integer", min = 1 },
-}
 
 -- People put the key itself in api_key_env, so only what looks like a variable's name is shown.
-local function first_variable(sources, key, field)
-  local variable = values.variables(sources, key, field)[1]
-  local is_named = key == "api_key" and (sources.given.api_key_env or sources.filed.api_key_env)
-  if not is_named or variable:find "^[%u_][%u%d_]*$" then return variable end
-  return "the variable that api_key_env names"
+local function with_variable(field, variable)
+  local label = variable:match "^[%u_][%u%d_]*$" or "the variable that api_key_env names"
+  return schema.merge(field, { env = { variable }, env_label = label })
 end
 
-local function describe_missing(sources, key, field)
-  local variable = first_variable(sources, key, field)
-  local place = "providers." .. sources.name
+local function first_variable(field)
+  return field.env_label or field.env and field.env[1]
+end
+
+local function describe_missing(name, key, field)
+  local variable, place = first_variable(field), "providers." .. name
   local advice = ("set %s%s.%s"):format(variable and variable .. " or " or "", place, key)
   if not field.withheld_env then return advice end
   local hint = "%s; its script asks for %s, which it may read only if %s.allow_env lists it"
   return hint:format(advice, field.withheld_env, place)
 end
 
--- Returns the provider with its settings alone, and where each value came from.
+-- Returns the provider with its settings alone, an error, and where each value came from.
 local function gather(sources, declared, fields)
-  local prefix = ("providers.%s."):format(sources.name)
-  local checked = schema.merge(sources)
-  local err
-  checked.given, err = schema.check(sources.given, fields, prefix)
-  if not err then checked.filed, err = schema.check(sources.filed, fields, prefix) end
-  if err then return nil, err end
-
   local self = { name = sources.name, declared = declared, values = {}, needs = {} }
   local found_in = {}
   for _, key in ipairs(schema.sorted_keys(fields)) do
-    local found
-    found, err = values.find(checked, key, fields[key])
+    local field = fields[key]
+    local found, err = values.find(sources, key, field)
     if not found then return nil, err end
     self.values[key], found_in[key] = found.value, found.source
-    if fields[key].required and fields[key].default == nil then
-      table.insert(self.needs, first_variable(checked, key, fields[key]) or key)
+    if field.required and field.default == nil then
+      table.insert(self.needs, first_variable(field) or key)
     end
-    if found.value == nil and (found.missing or fields[key].required) then
-      local is_for_search = fields[key].required == "search" and not found.missing
+    if found.value == nil and (found.missing or field.required) then
+      local is_for_search = field.required == "search" and not found.missing
       self.can_still_fetch = is_for_search and self.can_still_fetch ~= false
-      self.missing = self.missing or found.missing or describe_missing(checked, key, fields[key])
+      self.missing = self.missing or found.missing or describe_missing(self.name, key, field)
     end
   end
   return self, nil, found_in
@@ -121,14 +104,14 @@ local function add_abilities(self, declared)
   self.is_rate_fixed = rate ~= nil
 end
 
-local function advise_on_key(sources, declared, fields, found_in)
+local function advise_on_key(self, fields, found_in)
   local places = {}
   for _, key in ipairs(schema.sorted_keys(fields)) do
     if fields[key].secret then places[#places + 1] = found_in[key] end
   end
   places[#places + 1] = not places[1] and found_in.headers or nil
   if places[1] then return "check the key in " .. table.concat(places, " and ") end
-  if declared.settings.api_key then return describe_missing(sources, "api_key", fields.api_key) end
+  return self.declared.settings.api_key and describe_missing(self.name, "api_key", fields.api_key)
 end
 
 -- A base URL typed with the search endpoint's path must serve the other endpoints too.
@@ -161,17 +144,15 @@ end
 
 local function add_program(self, script)
   local declared, set = script.declared, self.values
-  local own = { base_url = self.base_url, api_key = set.api_key }
-  for key in pairs(declared.settings) do own[key] = set[key] end
+  local own = {}
+  for key in pairs(declared.hook_settings) do own[key] = set[key] end
+  own.base_url = self.base_url
   self.file_name, self.source, self.prelude = script.file_name, script.source, script.prelude
   self.literals = literals(script.source)
   local ok, text = pcall(json.encode, { settings = own, params = set.params })
   self.settings = text
-  self.reads = {
-    search = declared.reads,
-    fetch = declared.fetch and declared.fetch.reads,
-    quota = declared.quota and declared.quota.reads,
-  }
+  self.reads = {}
+  for _, job in ipairs(contract.JOBS) do self.reads[job] = declared[job] and declared[job].reads end
   for name, category in pairs(declared.categories or {}) do self.reads[name] = category.reads end
   return ok
 end
@@ -184,21 +165,18 @@ end
 ---@param sources websearch.Sources
 ---@param script websearch.Script
 ---@param config websearch.ResolvedConfig
+---@param others table<string, table> the other providers' settings, by name
 ---@return websearch.ResolvedProvider? provider
 ---@return websearch.Error? err
-function resolve.script(sources, script, config)
+function resolve.script(sources, script, config, others)
   local declared = script.declared
-  local fields = schema.merge(declared.settings, LIMITS, NETWORK, {
-    api_key = schema.merge(declared.settings.api_key, { secret = true }),
-    base_url = schema.merge(declared.settings.base_url, {
-      type = "url",
-      required = true,
-      default = declared.base_url,
-      env = declared.base_url_env,
-      withheld_env = declared.withheld_base_url_env,
-    }),
-  })
-  local self, err, found_in = gather(sources, declared, fields)
+  local fields = schema.merge(declared.hook_settings, contract.CORE_SETTINGS)
+  local checked, invalid = check_sources(sources, fields)
+  if not checked then return nil, invalid end
+  local stated = schema.merge(checked.filed, checked.given)
+  variables.assign(script, sources.name, stated.allow_env or {}, others)
+  if stated.api_key_env then fields.api_key = with_variable(fields.api_key, stated.api_key_env) end
+  local self, err, found_in = gather(checked, declared, fields)
   if not self or self.missing and not self.can_still_fetch then return self, err end
   if declared.base_url and not core.parse_url(declared.base_url) then
     return errors.config("%s: base_url is not an http or https URL", script.path)
@@ -211,7 +189,7 @@ function resolve.script(sources, script, config)
   end
   self.env = config.env ~= false
   self.max_response_bytes = self.values.max_response_bytes or config.max_response_bytes
-  self.key_advice = advise_on_key(sources, declared, fields, found_in)
+  self.key_advice = advise_on_key(self, fields, found_in)
   self.secrets = secrets.of(self.values, fields)
   self.gate = json.encode { typed.origin(self.base_url), self.secrets }
   secrets.add_from_url(self.secrets, self.proxy)
@@ -229,9 +207,12 @@ end
 function resolve.host_provider(sources, module)
   local own = module and module.settings
     or schema.merge(contract.ABILITIES, { search = { type = "function", required = true } })
-  local self, err = gather(sources, module, schema.merge(own, LIMITS))
+  local fields = schema.merge(own, contract.COMMON_SETTINGS)
+  local checked, invalid = check_sources(sources, fields)
+  if not checked then return nil, invalid end
+  local self, err = gather(checked, module, fields)
   if not self then return nil, err end
-  self.declared = schema.merge(module or self.values, { request = true })
+  self.declared = schema.merge(module or self.values, { search = {} })
   add_abilities(self, self.declared)
 
   local identity = {}

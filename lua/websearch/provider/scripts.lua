@@ -5,10 +5,12 @@ local core = require "websearch.core"
 local errors = require "websearch.errors"
 local files = require "websearch.files"
 local json = require "websearch.json"
+local schema = require "websearch.schema"
 
 local scripts = {}
 
 ---@class websearch.Script
+---@field name string its file's, in lower case and without ".lua"
 ---@field path string
 ---@field file_name string
 ---@field source string
@@ -22,15 +24,21 @@ local PRELUDE = assert(files.read_text(own_folder .. "/prelude.lua"))
 
 local BUILT_IN_FOLDER = own_folder:gsub("provider$", "providers")
 
-local function package_folders()
-  local folders = {}
+local function folders_to_search(provider_path)
+  local folders = schema.merge(provider_path)
   for template in package.path:gmatch "[^;]+" do
     local root = template:match "^(.*)%?%.lua$"
     if root then folders[#folders + 1] = root .. "websearch/providers" end
   end
   -- The built-in ones, even where package.path no longer reaches them.
-  folders[#folders + 1] = BUILT_IN_FOLDER
+  if not schema.contains(folders, BUILT_IN_FOLDER) then folders[#folders + 1] = BUILT_IN_FOLDER end
   return folders
+end
+
+---@param file_name string
+---@return string? name of the script; nil for a file that cannot be one
+function scripts.name_of(file_name)
+  return file_name:lower():match "^([%w_-]+)%.lua$"
 end
 
 ---The path of every script by its name. The first folder that has a name wins.
@@ -38,14 +46,12 @@ end
 ---@return table<string, string>
 function scripts.find_all(provider_path)
   local paths = {}
-  for _, folders in ipairs { provider_path, package_folders() } do
-    for _, folder in ipairs(folders) do
-      local file_names = core.system.list_folder(folder) or {}
-      table.sort(file_names)
-      for _, file_name in ipairs(file_names) do
-        local name = file_name:lower():match "^([%w_-]+)%.lua$"
-        if name and not paths[name] then paths[name] = folder .. "/" .. file_name end
-      end
+  for _, folder in ipairs(folders_to_search(provider_path)) do
+    local file_names = core.system.list_folder(folder) or {}
+    table.sort(file_names)
+    for _, file_name in ipairs(file_names) do
+      local name = scripts.name_of(file_name)
+      if name and not paths[name] then paths[name] = folder .. "/" .. file_name end
     end
   end
   return paths
@@ -68,7 +74,8 @@ function scripts.load(path)
   end
   local declared, err = contract.check(json.decode(text) or {})
   if not declared then return errors.config("%s: %s", path, err) end
-  script.declared, script.is_in_built_in_folder = declared, folder == BUILT_IN_FOLDER
+  script.name, script.declared = scripts.name_of(file_name), declared
+  script.is_in_built_in_folder = folder == BUILT_IN_FOLDER
   return script
 end
 

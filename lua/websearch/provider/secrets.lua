@@ -2,7 +2,6 @@
 ---keyed by.
 
 local core = require "websearch.core"
-local schema = require "websearch.schema"
 
 local secrets = {}
 
@@ -34,10 +33,8 @@ end
 
 -- A JSON body's parameters can nest, and all that stands under a key-like name is secret.
 local function add_from_params(list, params, are_secret)
-  local by_name = {}
-  for name, value in pairs(params) do by_name[tostring(name)] = value end
-  for _, name in ipairs(schema.sorted_keys(by_name)) do
-    local value, is_secret = by_name[name], are_secret or matches(name, SECRET_NAMES)
+  for name, value in pairs(params) do
+    local is_secret = are_secret or matches(tostring(name), SECRET_NAMES)
     if type(value) == "table" then
       add_from_params(list, value, is_secret)
     elseif is_secret then
@@ -48,21 +45,21 @@ end
 
 ---@param settings table every value that was found, by key
 ---@param fields table<string, websearch.Setting>
----@return string[] in an order that depends on nothing else
+---@return string[] sorted, so that equal settings give equal lists
 function secrets.of(settings, fields)
   local list = {}
-  for _, key in ipairs(schema.sorted_keys(settings)) do
-    if fields[key].secret then add(list, settings[key]) end
-    if fields[key].type == "url" then secrets.add_from_url(list, settings[key]) end
+  for key, value in pairs(settings) do
+    if fields[key].secret then add(list, value) end
+    if fields[key].type == "url" then secrets.add_from_url(list, value) end
   end
-  for _, name in ipairs(schema.sorted_keys(settings.headers or {})) do
+  for name, value in pairs(settings.headers or {}) do
     if not matches(name, PUBLIC_HEADERS) then
-      local value = settings.headers[name]
       add(list, value)
       add(list, value:match "^%a+ +(%S+)$")
     end
   end
   add_from_params(list, settings.params or {})
+  table.sort(list)
   return list
 end
 

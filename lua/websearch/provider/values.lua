@@ -6,7 +6,6 @@ local errors = require "websearch.errors"
 local files = require "websearch.files"
 local schema = require "websearch.schema"
 local typed = require "websearch.typed"
-local variables = require "websearch.provider.variables"
 
 local values = {}
 
@@ -24,22 +23,6 @@ local KEY_COMMAND_SECONDS = 10
 ---@field value any
 ---@field source string? the variable or setting that it came from; nil for a default
 ---@field missing string? why there is no value, when a place was named for it
-
----The variables that a setting is read from, in order.
----@param sources websearch.Sources
----@param key string
----@param field websearch.Setting
----@return string[]
-function values.variables(sources, key, field)
-  local named = key == "api_key" and (sources.given.api_key_env or sources.filed.api_key_env)
-  if named then return { named } end
-  local implied, list = variables.implied(sources.name, key), {}
-  for _, variable in ipairs(field.env or {} --[[@as string[] ]]) do
-    if variable ~= implied then list[#list + 1] = variable end
-  end
-  if implied then table.insert(list, key == "api_key" and 1 or #list + 1, implied) end
-  return list
-end
 
 local function run_key_command(key_commands, words)
   if #words == 0 or #words >= 64 then return nil, "it must list 1 to 63 words" end
@@ -69,20 +52,17 @@ local function find_stored_key(sources, layer, folder)
   return { value = key, source = source, missing = missing }
 end
 
-local function is_pasted(field)
-  return field.secret or field.type == "url"
-end
-
 local function find_in_layer(sources, layer, folder, key, field)
   local value = layer[key]
-  if type(value) == "string" and is_pasted(field) then value = typed.text(value) end
+  local is_pasted = field.secret or field.type == "url"
+  if type(value) == "string" and is_pasted then value = typed.text(value) end
   if value == nil then return key == "api_key" and find_stored_key(sources, layer, folder) end
   if field.type == "path" then value = files.locate(value, sources.getenv, folder) end
   return { value = value, source = ("providers.%s.%s"):format(sources.name, key) }
 end
 
-local function find_in_environment(sources, key, field)
-  for _, variable in ipairs(values.variables(sources, key, field)) do
+local function find_in_environment(sources, field)
+  for _, variable in ipairs(field.env or {}) do
     local text = sources.getenv(variable)
     if text then return { value = schema.untyped(text), source = variable } end
   end
@@ -95,7 +75,7 @@ end
 ---@return websearch.Error? err
 function values.find(sources, key, field)
   local found = find_in_layer(sources, sources.given, nil, key, field)
-    or find_in_environment(sources, key, field)
+    or find_in_environment(sources, field)
     or find_in_layer(sources, sources.filed, sources.folder, key, field)
     or { value = field.default }
   if found.value == nil then return found end

@@ -1,5 +1,7 @@
 ---Decides which of the environment variables that a script declares it may read.
 
+local schema = require "websearch.schema"
+
 local variables = {}
 
 ---The variables that each built-in script declares. A rock can install a script beside them, so
@@ -40,69 +42,57 @@ local function prefix_of(name)
   return name:upper():gsub("%W", "_") .. "_"
 end
 
----The variable that a provider reads for a setting without declaring it: NAME_API_KEY, say.
----@param name string the provider's
----@param key string
----@return string?
-function variables.implied(name, key)
+-- The variable that a provider reads for a setting without declaring it: NAME_API_KEY, say.
+local function implied(name, key)
   return SUFFIXES[key] and prefix_of(name) .. SUFFIXES[key]
 end
 
----@class websearch.VariableRules
----@field type string the script's name
----@field is_renamed boolean configured under another name, so it reads only `allowed`
----@field is_in_built_in_folder boolean
----@field allowed string[] the user's allow_env
----@field others table<string, { api_key_env: string? }> the other providers' settings, by name
+local function is_implied(variable, name)
+  return variable == implied(name, "api_key") or variable == implied(name, "base_url")
+end
 
 local function starts_with(text, start)
   return text:sub(1, #start) == start
 end
 
 -- ACME_EU_TOKEN is acme-eu's rather than acme's, and BRAVE_API_KEY is not brave-api's.
-local function is_anothers(variable, rules)
-  for other, settings in pairs(rules.others) do
-    local is_closer = #other > #rules.type and starts_with(variable, prefix_of(other))
-    if is_closer or variable == settings.api_key_env then return true end
-    for key in pairs(SUFFIXES) do
-      if variable == variables.implied(other, key) then return true end
+local function is_anothers(variable, script, others)
+  for other, settings in pairs(others) do
+    local is_closer = #other > #script.name and starts_with(variable, prefix_of(other))
+    if is_closer or variable == settings.api_key_env or is_implied(variable, other) then
+      return true
     end
   end
-  return (READ_BY[variable] or rules.type) ~= rules.type
+  return (READ_BY[variable] or script.name) ~= script.name
 end
 
-local function is_own(variable, rules)
-  if rules.is_in_built_in_folder and READ_BY[variable] == rules.type then return true end
-  for key in pairs(SUFFIXES) do
-    if variable == variables.implied(rules.type, key) then return true end
-  end
-  return starts_with(variable, prefix_of(rules.type))
+local function is_own(variable, script, others)
+  if script.is_in_built_in_folder and READ_BY[variable] == script.name then return true end
+  if is_implied(variable, script.name) then return true end
+  return starts_with(variable, prefix_of(script.name))
     and not SHARED_PREFIXES[variable:match "^[^_]*"]
-    and not is_anothers(variable, rules)
+    and not is_anothers(variable, script, others)
 end
 
--- Returns the variables that may be read, and the first that only allow_env would let through.
-local function sift(declared, rules)
-  local allowed, kept, withheld = {}, {}, nil
-  for _, variable in ipairs(rules.allowed) do allowed[variable] = true end
-  for _, variable in ipairs(declared or {}) do
-    if not allowed[variable] and not is_own(variable, rules) then
-      withheld = withheld or variable
-    elseif allowed[variable] or not rules.is_renamed then
-      kept[#kept + 1] = variable
+---Sets the `env` of each of the script's settings to the variables that it is read from, in order.
+---Its `withheld_env` is the first declared one that only `allow_env` would let through.
+---@param script websearch.Script
+---@param name string the provider's; under another name than its script's, it reads only `allowed`
+---@param allowed string[] the user's allow_env
+---@param others table<string, { api_key_env: string? }> the other providers' settings, by name
+function variables.assign(script, name, allowed, others)
+  for key, setting in pairs(script.declared.hook_settings) do
+    local standard, kept = implied(name, key), {}
+    for _, variable in ipairs(setting.env or {} --[[@as string[] ]]) do
+      local is_allowed = schema.contains(allowed, variable)
+      if not is_allowed and not is_own(variable, script, others) then
+        setting.withheld_env = setting.withheld_env or variable
+      elseif (is_allowed or name == script.name) and variable ~= standard then
+        kept[#kept + 1] = variable
+      end
     end
-  end
-  return kept, withheld
-end
-
----Takes the variables that the script may not read out of its declaration. A setting that loses one
----names it as `withheld_env`.
----@param declared websearch.Declaration
----@param rules websearch.VariableRules
-function variables.restrict(declared, rules)
-  declared.base_url_env, declared.withheld_base_url_env = sift(declared.base_url_env, rules)
-  for _, setting in pairs(declared.settings) do
-    setting.env, setting.withheld_env = sift(setting.env, rules)
+    if standard then table.insert(kept, key == "api_key" and 1 or #kept + 1, standard) end
+    setting.env = kept
   end
 end
 

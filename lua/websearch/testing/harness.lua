@@ -3,6 +3,7 @@
 local Registry = require "websearch.provider.registry"
 local Driver = require "websearch.runtime.driver"
 local config_module = require "websearch.config"
+local contract = require "websearch.provider.contract"
 local core = require "websearch.core"
 local errors = require "websearch.errors"
 local files = require "websearch.files"
@@ -10,6 +11,7 @@ local json = require "websearch.json"
 local options_module = require "websearch.options"
 local samples = require "websearch.testing.samples"
 local schema = require "websearch.schema"
+local scripts = require "websearch.provider.scripts"
 
 ---@class websearch.SentRequest
 ---@field method string
@@ -34,7 +36,6 @@ local schema = require "websearch.schema"
 ---@field subject string the query, or the page's URL
 ---@field options? table
 ---@field replies? table[] from `samples.to_reply`; without them the requests are really sent
----@field ignores_reads? boolean
 
 ---@class websearch.TestHarness
 ---@field provider websearch.ResolvedProvider
@@ -43,7 +44,6 @@ local schema = require "websearch.schema"
 local Harness = {}
 Harness.__index = Harness
 
-local STAND_IN_KEY = "stand-in-api_key"
 local STAND_INS = {
   url = "https://stand-in.example",
   number = 1,
@@ -62,7 +62,7 @@ local function place_script(config, script)
   if not is_path(script) then return config_module.provider_name(script), {} end
   local path = files.locate(script, config.getenv)
   local folder, file_name = files.split(path)
-  local name = file_name:lower():match "^([%w_-]+)%.lua$"
+  local name = scripts.name_of(file_name)
   if not name then
     return errors.config("%s: a script is NAME.lua, with letters, digits, _ and - in NAME", script)
   end
@@ -73,15 +73,15 @@ local function place_script(config, script)
 end
 
 local function stand_ins_for(provider)
-  local made = { base_url = not provider.values.base_url and STAND_INS.url or nil }
-  for key, setting in pairs(provider.declared.settings) do
-    if setting.required and provider.values[key] == nil and not made[key] then
+  local made = {}
+  for key, setting in pairs(provider.declared.hook_settings) do
+    if setting.required and provider.values[key] == nil then
       local choice = setting.one_of and setting.one_of[1]
       made[key] = choice or STAND_INS[setting.type] or "stand-in-" .. key
     end
   end
   -- A key that was to come from a file or a command.
-  if not next(made) then made.api_key = STAND_IN_KEY end
+  if not next(made) then made.api_key = "stand-in-api_key" end
   return made
 end
 
@@ -129,10 +129,10 @@ end
 ---The jobs that the script has hooks for.
 ---@return websearch.JobKind[]
 function Harness:jobs()
-  local declared, jobs = self.provider.declared, {}
-  jobs[#jobs + 1] = declared.request and "search" or nil
-  jobs[#jobs + 1] = declared.fetch and "fetch" or nil
-  jobs[#jobs + 1] = declared.quota and "quota" or nil
+  local jobs = {}
+  for _, job_kind in ipairs(contract.JOBS) do
+    if self.provider.declared[job_kind] then jobs[#jobs + 1] = job_kind end
+  end
   return jobs
 end
 
@@ -185,8 +185,8 @@ end
 ---@return websearch.Run? run
 ---@return websearch.Error? err when it could not start
 function Harness:run(case, provider)
-  local job_kind, declared = case.job_kind, self.provider.declared
-  if not (job_kind == "search" and declared.request or declared[job_kind]) then
+  local job_kind = case.job_kind
+  if not self.provider.declared[job_kind] then
     return errors.config("%s has no hooks for %s", self.provider.name, job_kind)
   end
   if self.provider.missing and job_kind ~= "fetch" then
@@ -196,7 +196,7 @@ function Harness:run(case, provider)
     options_module.resolve(job_kind == "quota" and "fetch" or job_kind, case.options or {})
   if not options then return nil, err end
   options.trace, options.skips_cache = true, true
-  options.check = { replies = case.replies, ignores_reads = case.ignores_reads }
+  options.check = { replies = case.replies }
   local providers = { provider or self.provider }
   local plan = { providers = providers, page_providers = {}, warnings = {}, is_alone = true }
   local task <close>, refusal = self.driver:start(job_kind, case.subject, options, plan)

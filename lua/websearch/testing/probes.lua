@@ -161,7 +161,7 @@ function probes.lacking_reads(run, provider, case)
   if not reads then return nil end
   local options = job_kind == "search" and probes.all_options(provider) or nil
   if category then options = schema.merge(options, { category = category }) end
-  local function uncut() return probes.outcome(run { options = options, ignores_reads = true }) end
+  local function uncut() return probes.outcome(run({ options = options }, { reads = {} })) end
 
   -- The clock may move a date between two runs, so the uncut outcome is taken on both sides.
   local function is_enough(extra)

@@ -72,7 +72,7 @@ local function explain_job_read(name, provider, job_kind)
 end
 
 local function explain_setting_read(name, provider)
-  local known = schema.merge(provider.declared.settings, { api_key = true, base_url = true })
+  local known = provider.declared.hook_settings
   if known[name] then return nil end
   return ("settings.%s is not declared; %s"):format(name, suggest(name, schema.sorted_keys(known)))
 end
@@ -220,9 +220,9 @@ local function check_error_pages(self, case, run)
 end
 
 local function check_settings(self, provider)
-  for _, name in ipairs(schema.sorted_keys(provider.declared.settings)) do
-    local setting = provider.declared.settings[name]
-    local is_shown = name ~= "api_key" and not setting.secret and setting.type ~= "url"
+  local settings = provider.declared.hook_settings
+  for _, name in ipairs(schema.sorted_keys(settings)) do
+    local is_shown = not settings[name].secret and settings[name].type ~= "url"
     if is_shown and mask.is_secret_name(name) then
       add(self.advice, "settings.%s looks like a secret; declare it with secret = true", name)
     end
