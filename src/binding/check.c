@@ -66,7 +66,6 @@ void ws_check_read(lua_State *L, ws_task *task) {
   if (!self) return;
   task->transport = &self->transport;
   task->diagnostics = &self->diagnostics;
-  self->diagnostics.ignores_reads = ws_field_is_true(L, -1, "ignores_reads");
   self->transport =
       (ws_call_transport){.send = send_call, .is_offline = ws_field_push_table(L, -1, "replies")};
   size_t count = self->transport.is_offline ? lua_rawlen(L, -1) : 0;

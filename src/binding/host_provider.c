@@ -71,7 +71,7 @@ void ws_host_provider_event_taken(ws_event *event) {
 }
 
 static int read_result(lua_State *L) {
-  ws_hook_result_read(lua_touserdata(L, 1), L, 3, lua_touserdata(L, 2), (ws_texts){0});
+  ws_hook_result_read(lua_touserdata(L, 1), L, 3, lua_touserdata(L, 2));
   return 0;
 }
 
@@ -107,9 +107,8 @@ int ws_host_provider_answer(lua_State *L) {
   lua_pushvalue(L, 4);
   handle->is_busy = true;
   if (lua_pcall(L, 4, 0, 0) != LUA_OK) {
-    result = (ws_hook_result){
-        .type = WS_HOOK_ERROR,
-        .message = ws_hook_result_redact(attempt, ws_value_text(L, -1), (ws_texts){0})};
+    result = (ws_hook_result){.type = WS_HOOK_ERROR,
+                              .message = ws_hook_result_redact(attempt, ws_value_text(L, -1))};
   }
   handle->is_busy = false;
   self->is_with_host = false;

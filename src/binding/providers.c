@@ -5,7 +5,7 @@
 #include "binding/functions.h"
 #include "binding/host_provider.h"
 #include "binding/net_settings.h"
-#include "provider/loader.h"
+#include "provider/runner.h"
 #include "provider/script.h"
 #include "sandbox/value.h"
 
@@ -88,6 +88,7 @@ static int finish(lua_State *L, ws_provider *provider, bool is_in_host) {
   read_abilities(L, provider);
   provider->fingerprint = ws_digest_of(ws_field_push_text(L, PROVIDER, "fingerprint"));
   provider->secrets = ws_field_copy_list(L, PROVIDER, "secrets", &provider->arena);
+  provider->literals = ws_field_copy_list(L, PROVIDER, "literals", &provider->arena);
   provider->key_advice = ws_field_copy(L, PROVIDER, "key_advice", &provider->arena);
   provider->is_last_resort = ws_field_is_true(L, PROVIDER, "is_last_resort");
   provider->limits = (ws_gate_limits){
@@ -139,10 +140,8 @@ static void read_site(lua_State *L, ws_site *site, ws_provider *provider) {
 }
 
 static void read_program(lua_State *L, int index, ws_program *program, ws_arena *arena) {
-  program->load = ws_loader_load;
   program->file_name = ws_field_copy(L, index, "file_name", arena);
   program->source = ws_field_copy(L, index, "source", arena);
-  program->literals = ws_field_copy_list(L, index, "literals", arena);
   program->prelude = ws_field_copy(L, index, "prelude", arena);
   program->settings = ws_field_copy(L, index, "settings", arena);
   program->max_reply_bytes = ws_field_size(L, index, "max_response_bytes", 0);

@@ -44,6 +44,7 @@ struct ws_provider {
   ws_digest fingerprint; /* of its script, settings and credentials */
   ws_abilities can;
   ws_texts secrets;
+  ws_texts literals; /* the strings in its script, which can hold neither a key nor a query */
   ws_str key_advice; /* follows an auth error: "check the key in NAME_API_KEY" */
   bool is_last_resort;
   ws_url *origins; /* where a script's requests may go */

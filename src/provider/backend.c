@@ -3,6 +3,7 @@
 
 #include "engine/call.h"
 #include "provider/hooks.h"
+#include "provider/runner.h"
 
 enum { MAX_FURTHER_STEPS = 8 };
 

@@ -13,7 +13,6 @@ typedef struct {
 } ws_unknown_field;
 
 typedef struct ws_diagnostics {
-  bool ignores_reads;    /* decodes whole replies, to show what `reads` leaves out */
   ws_texts raised;       /* the errors of hooks that raised or were stopped */
   ws_texts declined;     /* the options that it left out with ws.unsupported */
   bool has_unread_reply; /* `response` did not recognise one */

@@ -172,8 +172,8 @@ static ws_attempt *attempt_to_warn(lua_State *L) {
 static int helper_warn(lua_State *L) {
   ws_str text = ws_value_check_text(L, 1);
   ws_attempt *attempt = attempt_to_warn(L);
-  ws_sandbox_spend(L, text.len + program_of(L)->literals.count + attempt->job->subject.len);
-  ws_answer_warn(&attempt->answer, ws_hook_result_redact(attempt, text, program_of(L)->literals));
+  ws_sandbox_spend(L, text.len + attempt->provider->literals.count + attempt->job->subject.len);
+  ws_answer_warn(&attempt->answer, ws_hook_result_redact(attempt, text));
   return 0;
 }
 

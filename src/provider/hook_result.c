@@ -27,9 +27,9 @@ static const char *const *const answer_fields[WS_JOB_KIND_COUNT] = {
         (const char *const[]){"used", "limit", "remaining", "unit", "resets_at", COMMON_FIELDS},
 };
 
-ws_str ws_hook_result_redact(ws_attempt *attempt, ws_str text, ws_texts literals) {
+ws_str ws_hook_result_redact(ws_attempt *attempt, ws_str text) {
   ws_task *task = attempt->task;
-  if (ws_texts_contain(literals, text)) {
+  if (ws_texts_contain(attempt->provider->literals, text)) {
     return ws_arena_copy(&task->arena, ws_answer_line(&attempt->answer, text));
   }
   text = ws_attempt_redact(attempt, text);
@@ -57,12 +57,11 @@ static ws_str read_label(lua_State *L, int index, const char *name, ws_answer *a
   return label;
 }
 
-static void read_warnings(lua_State *L, int index, ws_attempt *attempt, ws_texts literals) {
+static void read_warnings(lua_State *L, int index, ws_attempt *attempt) {
   lua_Unsigned count = ws_field_push_table(L, index, "warnings") ? lua_rawlen(L, -1) : 0;
   for (lua_Unsigned i = 1; i <= count && i <= MAX_WARNINGS; i++) {
     lua_rawgeti(L, -1, (lua_Integer)i);
-    ws_answer_warn(&attempt->answer,
-                   ws_hook_result_redact(attempt, ws_value_text(L, -1), literals));
+    ws_answer_warn(&attempt->answer, ws_hook_result_redact(attempt, ws_value_text(L, -1)));
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
@@ -125,8 +124,7 @@ static bool read_quota(lua_State *L, int index, ws_attempt *attempt) {
 }
 
 /* False for a table that has neither `kind` nor `message`. */
-static bool read_error(ws_hook_result *result, lua_State *L, int index, ws_attempt *attempt,
-                       ws_texts literals) {
+static bool read_error(ws_hook_result *result, lua_State *L, int index, ws_attempt *attempt) {
   ws_str kind = ws_field_push_text(L, index, "kind");
   ws_str message = ws_field_push_text(L, index, "message");
   result->kind = ws_error_kind_named(kind);
@@ -134,25 +132,24 @@ static bool read_error(ws_hook_result *result, lua_State *L, int index, ws_attem
     luaL_error(L, "kind must be auth, rate-limit, quota, timeout, network, config, provider or "
                   "other");
   }
-  if (message.data) result->message = ws_hook_result_redact(attempt, message, literals);
+  if (message.data) result->message = ws_hook_result_redact(attempt, message);
   lua_pop(L, 2);
   return kind.data || message.data;
 }
 
-void ws_hook_result_read(ws_hook_result *result, lua_State *L, int index, ws_attempt *attempt,
-                         ws_texts literals) {
+void ws_hook_result_read(ws_hook_result *result, lua_State *L, int index, ws_attempt *attempt) {
   bool is_error = !lua_toboolean(L, index);
   if (is_error) index++;
   if (is_error && lua_type(L, index) == LUA_TSTRING) {
     result->type = WS_HOOK_ERROR;
-    result->message = ws_hook_result_redact(attempt, ws_value_text(L, index), literals);
+    result->message = ws_hook_result_redact(attempt, ws_value_text(L, index));
   }
   if (!lua_istable(L, index)) return;
 
   result->rest = read_amount(L, index, "retry_after", 0);
   result->rate = read_amount(L, index, "requests_per_second", 0);
-  read_warnings(L, index, attempt, literals);
-  if (read_error(result, L, index, attempt, literals) || is_error) {
+  read_warnings(L, index, attempt);
+  if (read_error(result, L, index, attempt) || is_error) {
     ws_fields_check(L, index, attempt, "error", error_fields);
     result->type = WS_HOOK_ERROR;
     return;

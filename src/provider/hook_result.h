@@ -20,11 +20,10 @@ typedef struct {
 
 /* Reads the two values from `index` on, and puts an answer into the attempt. For WS_HOOK_NEXT it
  * pushes the request. Raises for what breaks the contract. */
-void ws_hook_result_read(ws_hook_result *result, lua_State *L, int index, ws_attempt *attempt,
-                         ws_texts literals);
+void ws_hook_result_read(ws_hook_result *result, lua_State *L, int index, ws_attempt *attempt);
 
 /* As ws_attempt_redact, and also takes out a query that the script or the server has rewritten. A
- * text that is among the script's `literals` is left whole. */
-ws_str ws_hook_result_redact(ws_attempt *attempt, ws_str text, ws_texts literals);
+ * text that is among the provider's `literals` is left whole. */
+ws_str ws_hook_result_redact(ws_attempt *attempt, ws_str text);
 
 #endif

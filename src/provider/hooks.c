@@ -5,6 +5,7 @@
 #include "provider/fields.h"
 #include "provider/job_table.h"
 #include "provider/reply.h"
+#include "provider/runner.h"
 #include "provider/sign.h"
 #include "sandbox/value.h"
 #include "text/utf8.h"
@@ -15,7 +16,6 @@ static const char *const hook_tables[WS_JOB_KIND_COUNT] = {
     [WS_JOB_FETCH] = "fetch", [WS_JOB_QUOTA] = "quota"};
 
 typedef struct {
-  ws_script *script;
   ws_attempt *attempt;
   ws_script_request *requests;
   size_t request_count;
@@ -23,6 +23,10 @@ typedef struct {
   ws_hook_result result;
   ws_error *error; /* for a request that must not be sent */
 } hook_call;
+
+static ws_script *script_of(const ws_attempt *attempt) {
+  return WS_OWNER(attempt->provider, ws_script, provider);
+}
 
 static bool is_success(const ws_reply *reply) { return reply->status / 100 == 2; }
 
@@ -59,8 +63,8 @@ static int call_hook(lua_State *L, const ws_attempt *attempt, int count) {
 }
 
 static void add_request(lua_State *L, hook_call *call, int index) {
-  ws_script_request_read(&call->requests[call->request_count++], L, index, &call->script->site,
-                         call->error);
+  ws_script_request_read(&call->requests[call->request_count++], L, index,
+                         &script_of(call->attempt)->site, call->error);
 }
 
 static int run_request(lua_State *L) {
@@ -68,7 +72,7 @@ static int run_request(lua_State *L) {
   push_hook(L, call->attempt, "request");
   int returned = call_hook(L, call->attempt, 0);
   if (!lua_toboolean(L, returned)) {
-    ws_hook_result_read(&call->result, L, returned, call->attempt, call->script->program.literals);
+    ws_hook_result_read(&call->result, L, returned, call->attempt);
     if (call->result.type != WS_HOOK_ERROR) luaL_error(L, "request returned nothing");
     return 0;
   }
@@ -98,39 +102,32 @@ static int run_sign(lua_State *L) {
   } else if (lua_toboolean(L, returned)) {
     luaL_error(L, "sign must return a table of headers");
   } else {
-    ws_hook_result_read(&call->result, L, returned, call->attempt, call->script->program.literals);
+    ws_hook_result_read(&call->result, L, returned, call->attempt);
   }
   return 0;
-}
-
-static void read_server_message(lua_State *L, hook_call *call, int reply) {
-  ws_program_push(L, WS_PROGRAM_PRELUDE);
-  lua_getfield(L, -1, "error_text");
-  lua_pushvalue(L, reply);
-  lua_call(L, 1, 1);
-  call->result.message = ws_hook_result_redact(call->attempt, ws_value_text(L, -1), (ws_texts){0});
 }
 
 static int run_reply(lua_State *L) {
   hook_call *call = lua_touserdata(L, 1);
   ws_hook_result *result = &call->result;
-  bool succeeded = is_success(call->script->program.reply);
+  bool succeeded = is_success(script_of(call->attempt)->program.reply);
   ws_reply_push(L, call->requests->tag);
   int reply = lua_gettop(L);
   if (push_hook(L, call->attempt, succeeded ? "response" : "failure")) {
     lua_pushvalue(L, reply);
     int returned = call_hook(L, call->attempt, 1);
-    ws_hook_result_read(result, L, returned, call->attempt, call->script->program.literals);
+    ws_hook_result_read(result, L, returned, call->attempt);
   }
   if (result->type == WS_HOOK_NEXT) {
     if (succeeded || call->may_renew) {
-      ws_script_request_read(call->requests, L, lua_gettop(L), &call->script->site, call->error);
+      add_request(L, call, lua_gettop(L));
       return 0;
     }
     result->type = WS_HOOK_NONE;
   }
   if (!succeeded && result->type != WS_HOOK_ANSWER && result->message.len == 0) {
-    read_server_message(L, call, reply);
+    ws_program_call_prelude(L, "error_text", reply);
+    result->message = ws_hook_result_redact(call->attempt, ws_value_text(L, -1));
   }
   return 0;
 }
@@ -138,21 +135,16 @@ static int run_reply(lua_State *L) {
 /* An error, or running out of time or memory, becomes an error result that starts with the file's
  * name. */
 static bool run(hook_call *call, lua_CFunction body) {
-  ws_program *program = &call->script->program;
+  ws_program *program = &script_of(call->attempt)->program;
   ws_str message;
   if (ws_program_run(program, call->attempt, body, call, &message)) return true;
 
   /* The file's name is not redacted: a query such as "lua" would take part of it. */
-  bool has_name = ws_str_starts_with(message, program->file_name);
-  if (has_name) message = ws_str_skip(message, program->file_name.len);
-  message = ws_hook_result_redact(call->attempt, message, (ws_texts){0});
-  call->result = (ws_hook_result){.type = WS_HOOK_ERROR,
-                                  .message = ws_arena_format(&call->attempt->task->arena, "%s%s%s",
-                                                             program->file_name.data,
-                                                             has_name ? "" : ": ", message.data)};
+  message = ws_hook_result_redact(call->attempt, ws_str_skip(message, program->file_name.len));
   ws_task *task = call->attempt->task;
-  if (task->diagnostics)
-    ws_texts_add(&task->diagnostics->raised, &task->arena, call->result.message);
+  message = ws_arena_format(&task->arena, "%s%s", program->file_name.data, message.data);
+  call->result = (ws_hook_result){.type = WS_HOOK_ERROR, .message = message};
+  if (task->diagnostics) ws_texts_add(&task->diagnostics->raised, &task->arena, message);
   return false;
 }
 
@@ -168,20 +160,14 @@ static bool run_before_sending(hook_call *call, lua_CFunction body) {
 
 size_t ws_hooks_request(ws_attempt *attempt, ws_script_request requests[WS_MAX_REQUESTS],
                         ws_error *error) {
-  hook_call call = {.script = WS_OWNER(attempt->provider, ws_script, provider),
-                    .attempt = attempt,
-                    .requests = requests,
-                    .error = error};
+  hook_call call = {.attempt = attempt, .requests = requests, .error = error};
   return run_before_sending(&call, run_request) ? call.request_count : 0;
 }
 
 bool ws_hooks_sign(ws_attempt *attempt, ws_script_request request, ws_request *signed_request,
                    ws_error *error) {
-  hook_call call = {.script = WS_OWNER(attempt->provider, ws_script, provider),
-                    .attempt = attempt,
-                    .requests = &request,
-                    .error = error};
-  if (call.script->program.signs && !run_before_sending(&call, run_sign)) return false;
+  hook_call call = {.attempt = attempt, .requests = &request, .error = error};
+  if (script_of(attempt)->program.signs && !run_before_sending(&call, run_sign)) return false;
   *signed_request = request.http;
   return true;
 }
@@ -202,7 +188,7 @@ static void explain_unexpected(const hook_call *call, const ws_reply *reply, ws_
   ws_str type = ws_reply_header(reply, WS_STR("content-type"));
   type = ws_utf8_clip(ws_attempt_redact(call->attempt, ws_str_split(&type, ';')), SHOWN_TYPE_BYTES);
   if (type.len == 0) type = WS_STR("no content type");
-  const ws_program *program = &call->script->program;
+  const ws_program *program = &script_of(call->attempt)->program;
   const char *problem = program->xml_problem ? program->xml_problem : program->json_problem;
   const char *label = program->xml_problem ? "; as XML: " : "; as JSON: ";
   ws_str message = call->result.message;
@@ -233,18 +219,14 @@ static const ws_json_names *reads_of(const ws_script *script, const ws_job *job)
 
 ws_step ws_hooks_reply(ws_attempt *attempt, const ws_reply *reply, ws_script_request *request,
                        bool may_renew, ws_error *error) {
-  ws_script *script = WS_OWNER(attempt->provider, ws_script, provider);
-  ws_diagnostics *diagnostics = attempt->task->diagnostics;
-  bool applies_reads =
-      is_success(reply) && !request->is_shared && !(diagnostics && diagnostics->ignores_reads);
+  ws_script *script = script_of(attempt);
+  bool applies_reads = is_success(reply) && !request->is_shared;
   script->program.reply = reply;
   script->program.reads = applies_reads ? reads_of(script, attempt->job) : NULL;
-  hook_call call = {.script = script,
-                    .attempt = attempt,
-                    .requests = request,
-                    .may_renew = may_renew,
-                    .error = error};
+  hook_call call = {
+      .attempt = attempt, .requests = request, .may_renew = may_renew, .error = error};
   bool has_run = run(&call, run_reply);
+  script->program.reply = NULL;
 
   const ws_hook_result *result = &call.result;
   if (result->type == WS_HOOK_ANSWER || result->type == WS_HOOK_NEXT) {
@@ -255,7 +237,7 @@ ws_step ws_hooks_reply(ws_attempt *attempt, const ws_reply *reply, ws_script_req
   }
   if (is_success(reply) && (!has_run || result->type == WS_HOOK_NONE)) {
     explain_unexpected(&call, reply, error);
-    if (diagnostics) diagnostics->has_unread_reply = true;
+    if (attempt->task->diagnostics) attempt->task->diagnostics->has_unread_reply = true;
   } else {
     explain_failure(&call, reply, error);
   }

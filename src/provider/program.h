@@ -1,4 +1,4 @@
-/* A provider script and the sandbox that it runs in, which is made on first use. */
+/* A provider script with the state of its sandbox, and what C code needs while it runs there. */
 #ifndef WS_PROVIDER_PROGRAM_H
 #define WS_PROVIDER_PROGRAM_H
 
@@ -12,11 +12,9 @@
  * zeroes the rest. */
 typedef struct {
   ws_str file_name, source;
-  ws_texts literals; /* the strings in the source */
-  ws_str prelude;    /* the Lua part of the `ws` helpers */
-  ws_str settings;   /* JSON: the script's settings, and the user's extra `params` */
+  ws_str prelude;  /* the Lua part of the `ws` helpers */
+  ws_str settings; /* JSON: the script's settings, and the user's extra `params` */
   lua_CFunction cjson_new;
-  void (*load)(lua_State *L); /* ws_loader_load; runs first in each new sandbox */
   size_t max_reply_bytes;
   size_t failing_allocation; /* see ws_sandbox_limits */
 
@@ -50,14 +48,12 @@ typedef enum {
   WS_PROGRAM_VALUE_COUNT
 } ws_program_value;
 
-/* Calls `body` in the sandbox as ws_sandbox_run does. `attempt` may be NULL. Returns false with
- * `message`, not yet redacted, in the program's scratch buffer. */
-bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body, void *context,
-                    ws_str *message);
-
 /* The first pops a value and stores it; the second pushes it. */
 void ws_program_keep(lua_State *L, ws_program_value value);
 void ws_program_push(lua_State *L, ws_program_value value);
+
+/* Calls the prelude's function on the value at the absolute `index`, and pushes its result. */
+void ws_program_call_prelude(lua_State *L, const char *name, int index);
 
 /* The program's scratch buffer, emptied. */
 ws_buffer *ws_program_scratch(lua_State *L);
@@ -73,11 +69,5 @@ ws_str ws_program_encode(lua_State *L, int index);
 
 /* Has the running attempt redact `secret` from now on. */
 void ws_program_keep_secret(lua_State *L, ws_str secret);
-
-/* What the script declares, as JSON with `true` for each function; or false, with why not. Either
- * text is in the program's scratch buffer. */
-bool ws_program_describe(ws_program *program, ws_str *text);
-
-void ws_program_release(ws_program *program);
 
 #endif

@@ -13,20 +13,18 @@ static const char *const known_fields[] = {"method", "path", "url", "params", "h
                                            "form",   "body", "tag", "shared", NULL};
 static const char *const methods[] = {"GET", "POST", "PUT", "PATCH", "DELETE"};
 
-/* A field of another type would otherwise be passed over in silence. False counts as absent. */
-static void check_types(lua_State *L, int index) {
-  static const struct {
-    const char *name;
-    int type;
-  } fields[] = {{"method", LUA_TSTRING}, {"path", LUA_TSTRING},   {"url", LUA_TSTRING},
-                {"body", LUA_TSTRING},   {"headers", LUA_TTABLE}, {"params", LUA_TTABLE},
-                {"form", LUA_TTABLE}};
-  for (size_t i = 0; i < WS_COUNT(fields); i++) {
-    if (lua_getfield(L, index, fields[i].name) != fields[i].type && lua_toboolean(L, -1)) {
-      luaL_error(L, "a request's %s must be a %s", fields[i].name, lua_typename(L, fields[i].type));
-    }
-    lua_pop(L, 1);
-  }
+/* Pushes a field of the request, and returns whether it is there. False counts as absent. A value
+ * of another type raises, or it would be passed over in silence. */
+static bool push_field(lua_State *L, int index, const char *name, int type) {
+  if (lua_getfield(L, index, name) == type) return true;
+  if (lua_toboolean(L, -1))
+    luaL_error(L, "a request's %s must be a %s", name, lua_typename(L, type));
+  return false;
+}
+
+static ws_str push_text(lua_State *L, int index, const char *name) {
+  push_field(L, index, name, LUA_TSTRING);
+  return ws_value_text(L, -1);
 }
 
 /* "https://host/v1" and "/v1/search" overlap, and so does a base typed with the whole path. */
@@ -84,8 +82,8 @@ static bool add_base_query(ws_buffer *out, lua_State *L, int params, ws_str quer
 
 /* Returns whether the URL has a query so far. */
 static bool add_endpoint(ws_buffer *out, lua_State *L, int index, int params, const ws_url *base) {
-  ws_str url = ws_field_push_text(L, index, "url");
-  ws_str path = ws_field_push_text(L, index, "path");
+  ws_str url = push_text(L, index, "url");
+  ws_str path = push_text(L, index, "path");
   if (url.len + path.len > WS_URL_MAX_LENGTH) luaL_error(L, "the request's URL is too long");
   if (url.data) {
     if (path.data) luaL_error(L, "a request has a path or a url, not both");
@@ -107,10 +105,9 @@ static bool add_endpoint(ws_buffer *out, lua_State *L, int index, int params, co
 
 static void read_url(ws_url *url, lua_State *L, int index, const ws_site *site) {
   ws_program *program = ws_sandbox_owner(L);
-  ws_buffer *out = &program->scratch;
-  bool has_params = ws_field_push_table(L, index, "params");
+  bool has_params = push_field(L, index, "params", LUA_TTABLE);
   int params = lua_gettop(L);
-  ws_buffer_clear(out);
+  ws_buffer *out = ws_program_scratch(L);
   bool has_query = add_endpoint(out, L, index, params, &site->base);
   if (has_params) ws_form_add(out, L, params, has_query ? "&" : "?", WS_URL_MAX_LENGTH);
   if (!ws_url_parse(url, ws_value_check_buffer(L, out), &program->attempt->task->arena)) {
@@ -138,7 +135,7 @@ static bool check_origin(const ws_provider *provider, const ws_site *site, const
 /* Returns the header that says what the body is, or an empty text. */
 static ws_str read_body(ws_request *request, lua_State *L, int index) {
   ws_program *program = ws_sandbox_owner(L);
-  ws_str body = ws_field_push_text(L, index, "body"), type = {0};
+  ws_str body = push_text(L, index, "body"), type = {0};
   int count = body.data != NULL;
   lua_getfield(L, index, "json");
   if (lua_toboolean(L, -1)) {
@@ -146,10 +143,10 @@ static ws_str read_body(ws_request *request, lua_State *L, int index) {
     type = WS_STR("Content-Type: application/json");
     count++;
   }
-  if (ws_field_push_table(L, index, "form")) {
-    ws_buffer_clear(&program->scratch);
-    ws_form_add(&program->scratch, L, lua_gettop(L), "", MAX_BODY_BYTES);
-    body = ws_value_check_buffer(L, &program->scratch);
+  if (push_field(L, index, "form", LUA_TTABLE)) {
+    ws_buffer *form = ws_program_scratch(L);
+    ws_form_add(form, L, lua_gettop(L), "", MAX_BODY_BYTES);
+    body = ws_value_check_buffer(L, form);
     type = WS_STR("Content-Type: application/x-www-form-urlencoded");
     count++;
   }
@@ -160,7 +157,7 @@ static ws_str read_body(ws_request *request, lua_State *L, int index) {
 }
 
 static const char *read_method(lua_State *L, int index, bool has_body) {
-  ws_str name = ws_field_push_text(L, index, "method");
+  ws_str name = push_text(L, index, "method");
   if (!name.data) return has_body ? "POST" : "GET";
   for (size_t i = 0; i < WS_COUNT(methods); i++) {
     if (ws_str_equal_fold(name, ws_str_of(methods[i]))) return methods[i];
@@ -209,24 +206,13 @@ void ws_script_headers_read(ws_request *request, lua_State *L) {
     if (!is_header_name(name)) luaL_error(L, "a header's name is not allowed");
     if (!is_header_value(value)) luaL_error(L, "header %s must be one line of text", name.data);
 
-    ws_buffer *line = &program->scratch;
-    ws_buffer_clear(line);
+    ws_buffer *line = ws_program_scratch(L);
     ws_buffer_add(line, name);
     /* To libcurl "Name:" means no such header, and "Name;" an empty one. */
     ws_buffer_add(line, value.len ? WS_STR(": ") : WS_STR(";"));
     ws_buffer_add(line, value);
     ws_script_header_add(request, arena, ws_arena_copy(arena, ws_value_check_buffer(L, line)));
   }
-}
-
-/* Pushes a copy of the request with the user's params in it. */
-static int push_with_params(lua_State *L, int index) {
-  ws_program_push(L, WS_PROGRAM_PRELUDE);
-  lua_getfield(L, -1, "add_params");
-  lua_pushvalue(L, index);
-  lua_call(L, 1, 1);
-  luaL_checktype(L, -1, LUA_TTABLE);
-  return lua_gettop(L);
 }
 
 bool ws_script_request_read(ws_script_request *out, lua_State *L, int index, const ws_site *site,
@@ -237,8 +223,10 @@ bool ws_script_request_read(ws_script_request *out, lua_State *L, int index, con
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   if (!lua_istable(L, index)) luaL_error(L, "a request must be a table");
   ws_fields_check(L, index, attempt, "request", known_fields);
-  check_types(L, index);
-  if (site->has_params && attempt->job->kind == WS_JOB_SEARCH) index = push_with_params(L, index);
+  if (site->has_params && attempt->job->kind == WS_JOB_SEARCH) {
+    ws_program_call_prelude(L, "add_params", index);
+    index = lua_gettop(L);
+  }
 
   *out = (ws_script_request){.http.net = &site->net,
                              .is_shared = ws_field_is_true(L, index, "shared")};
@@ -252,7 +240,7 @@ bool ws_script_request_read(ws_script_request *out, lua_State *L, int index, con
   } else if (!check_origin(attempt->provider, site, &request->url, error)) {
     return false;
   }
-  if (ws_field_push_table(L, index, "headers")) ws_script_headers_read(request, L);
+  if (push_field(L, index, "headers", LUA_TTABLE)) ws_script_headers_read(request, L);
   ws_str type = read_body(request, L, index);
   if (type.len > 0) ws_script_header_add(request, arena, type);
   request->method = read_method(L, index, request->body.data != NULL);

@@ -5,7 +5,7 @@
 #include "provider/program.h"
 #include "provider/request.h"
 
-/* The caller of ws_script_new fills in the first four fields, from the provider's arena. */
+/* The caller of ws_script_new fills in the first group of fields, from the provider's arena. */
 typedef struct {
   ws_provider provider;
   ws_program program;

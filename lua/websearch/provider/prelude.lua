@@ -195,6 +195,7 @@ end
 local function add_params(request)
   if request.url or request.shared then return request end
   local place = type(request.json) == "table" and "json" or request.form and "form" or "params"
+  if type(request[place] or NOTHING) ~= "table" then return request end -- for the core to refuse
   return copy(request, { [place] = copy(request[place], configured.params) })
 end
 

@@ -68,10 +68,7 @@ function scripts.load(path)
     { path = path, file_name = file_name, source = source, prelude = PRELUDE, settings = "{}" }
 
   local ok, text = core.describe(script)
-  if not ok then
-    local has_name = text:sub(1, #file_name) == file_name
-    return errors.config("%s%s", has_name and folder .. "/" or path .. ": ", text)
-  end
+  if not ok then return errors.config("%s/%s", folder, text) end
   local declared, err = contract.check(json.decode(text) or {})
   if not declared then return errors.config("%s: %s", path, err) end
   script.name, script.declared = scripts.name_of(file_name), declared
