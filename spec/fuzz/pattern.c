@@ -57,8 +57,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   trial stock = ours;
 
   ws_sandbox *sandbox =
-      ws_sandbox_new((ws_sandbox_limits){16 << 20, 0.02, 0}, ws_globals_open, NULL);
-  ws_sandbox_status status = ws_sandbox_run(sandbox, run_trial, &ours, INFINITY);
+      ws_sandbox_new((ws_sandbox_limits){.memory = 16 << 20}, ws_globals_open, NULL);
+  ws_sandbox_status status = ws_sandbox_run(sandbox, run_trial, &ours, 0.02, INFINITY);
   ws_sandbox_free(sandbox);
   if (status == WS_SANDBOX_RAISED) abort();
 

@@ -16,6 +16,7 @@ typedef struct {
 
 static int run_inside(lua_State *L) {
   job *work = lua_touserdata(L, 1);
+  ws_elements_open(L);
   for (lua_Integer i = 0; i < work->repeats; i++) {
     lua_settop(L, 1);
     ws_sandbox_load(L, work->source, "spec.lua");
@@ -43,18 +44,18 @@ static lua_Number number_field(lua_State *L, const char *name, lua_Number otherw
 /* run{source, body, content_type, memory, seconds, failing_allocation, repeats} gives the source
  * the page as `...`. Returns its result as a string, or nil, a message and how it stopped. */
 static int run(lua_State *L) {
-  static const char *const STATUSES[] = {"ok", "raised", "memory", "time"};
+  static const char *const STATUSES[] = {"ok", "raised", "memory", "time", "deadline"};
   job work = {.source = text_field(L, "source"),
               .body = text_field(L, "body"),
               .content_type = text_field(L, "content_type"),
               .repeats = (lua_Integer)number_field(L, "repeats", 1)};
   ws_sandbox_limits limits = {(size_t)number_field(L, "memory", 64 << 20),
-                              number_field(L, "seconds", 60),
                               (size_t)number_field(L, "failing_allocation", 0)};
+  double seconds = number_field(L, "seconds", 60);
   ws_sandbox *sandbox = ws_sandbox_new(limits, ws_globals_open, NULL);
-  ws_sandbox_status status = sandbox
-                                 ? ws_sandbox_run(sandbox, run_inside, &work, ws_clock_now() + 120)
-                                 : WS_SANDBOX_OUT_OF_MEMORY;
+  ws_sandbox_status status =
+      sandbox ? ws_sandbox_run(sandbox, run_inside, &work, seconds, ws_clock_now() + 120)
+              : WS_SANDBOX_OUT_OF_MEMORY;
   ws_str text = status && sandbox ? ws_sandbox_message(sandbox) : work.result;
   if (status) lua_pushnil(L);
   lua_pushlstring(L, text.data, text.len);

@@ -68,12 +68,14 @@ static int run_job(lua_State *L) {
 
 /* box:run(source, seconds_to_deadline?) gives a status, and the result or the message as text. */
 static int box_run(lua_State *L) {
-  static const char *const statuses[] = {"ok", "raised", "memory", "time"};
+  static const char *const statuses[] = {"ok", "raised", "memory", "time", "deadline"};
   ws_sandbox *sandbox = *(ws_sandbox **)luaL_checkudata(L, 1, box_type);
   job work = {0};
   work.source.data = luaL_checklstring(L, 2, &work.source.len);
   double deadline = ws_clock_now() + luaL_optnumber(L, 3, INFINITY);
-  ws_sandbox_status status = ws_sandbox_run(sandbox, run_job, &work, deadline);
+  lua_getiuservalue(L, 1, 1);
+  double seconds = lua_tonumber(L, -1);
+  ws_sandbox_status status = ws_sandbox_run(sandbox, run_job, &work, seconds, deadline);
   ws_str text = status == WS_SANDBOX_OK ? work.result : ws_sandbox_message(sandbox);
   lua_pushstring(L, statuses[status]);
   lua_pushlstring(L, text.data, text.len);
@@ -90,9 +92,10 @@ static int box_close(lua_State *L) {
 /* new(memory, seconds, failing_allocation?) gives a box, or nil when memory ran out. */
 static int box_new(lua_State *L) {
   ws_sandbox_limits limits = {.memory = (size_t)luaL_checkinteger(L, 1),
-                              .seconds = luaL_checknumber(L, 2),
                               .failing_allocation = (size_t)luaL_optinteger(L, 3, 0)};
-  ws_sandbox **box = lua_newuserdatauv(L, sizeof(ws_sandbox *), 0);
+  ws_sandbox **box = lua_newuserdatauv(L, sizeof(ws_sandbox *), 1);
+  lua_pushnumber(L, luaL_checknumber(L, 2));
+  lua_setiuservalue(L, -2, 1);
   *box = ws_sandbox_new(limits, ws_globals_open, NULL);
   luaL_setmetatable(L, box_type);
   return *box ? 1 : 0;

@@ -70,7 +70,7 @@ end)
 describe("a script's time", function()
   it("ends at the caller's deadline", function()
     local box <close> = sandbox.new(MEMORY, 60)
-    assert.same({ "time", "script.lua:2: out of time (the deadline passed)" },
+    assert.same({ "deadline", "script.lua:2: out of time (the deadline passed)" },
       { box:run("\nwhile true do end", 0.01) })
   end)
 
@@ -80,7 +80,7 @@ describe("a script's time", function()
 
   it("does not pass during the core's work, though the deadline does", function()
     assert.equal("ok", (run("for _ = 1, 4 do core_work(1, 0.02) end")))
-    assert.equal("time", (run("while true do core_work(1, 0.001) end", 0.05)))
+    assert.equal("deadline", (run("while true do core_work(1, 0.001) end", 0.05)))
   end)
 
   it("covers compiling it", function()

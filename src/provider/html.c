@@ -235,25 +235,12 @@ static int element_equals(lua_State *L) {
   return 1;
 }
 
-/* Pushes a metatable that scripts cannot reach. */
-static void push_metatable(lua_State *L, const char *name) {
-  lua_newtable(L);
-  lua_pushstring(L, name);
-  lua_setfield(L, -2, "__name");
-  lua_pushboolean(L, false);
-  lua_setfield(L, -2, "__metatable");
-}
-
-/* Each is registered only once whole, since memory may run out at any step. */
-static void register_types(lua_State *L) {
+void ws_elements_open(lua_State *L) {
   static const luaL_Reg METHODS[] = {
       {"select", element_select}, {"first", element_first},       {"matches", element_matches},
       {"text", element_text},     {"attr", element_attr},         {"parent", element_parent},
       {"next", element_next},     {"children", element_children}, {NULL, NULL},
   };
-  bool is_done = luaL_getmetatable(L, ELEMENT) != LUA_TNIL;
-  lua_pop(L, 1);
-  if (is_done) return;
   lua_newtable(L);
   lua_createtable(L, 0, 1);
   lua_pushliteral(L, "v");
@@ -261,18 +248,17 @@ static void register_types(lua_State *L) {
   lua_setmetatable(L, -2);
   lua_setfield(L, LUA_REGISTRYINDEX, SELECTORS);
 
-  push_metatable(L, DOCUMENT);
+  luaL_newmetatable(L, DOCUMENT);
   lua_pushcfunction(L, release_owner);
   lua_setfield(L, -2, "__gc");
-  lua_setfield(L, LUA_REGISTRYINDEX, DOCUMENT);
 
-  push_metatable(L, ELEMENT);
+  luaL_newmetatable(L, ELEMENT);
   luaL_newlib(L, METHODS);
   lua_pushcclosure(L, element_index, 1);
   lua_setfield(L, -2, "__index");
   lua_pushcfunction(L, element_equals);
   lua_setfield(L, -2, "__eq");
-  lua_setfield(L, LUA_REGISTRYINDEX, ELEMENT);
+  lua_pop(L, 2);
 }
 
 typedef bool parser(ws_html_document *document, ws_str body, ws_str content_type,
@@ -280,7 +266,6 @@ typedef bool parser(ws_html_document *document, ws_str body, ws_str content_type
 
 static bool push_root(lua_State *L, parser *parse, ws_str body, ws_str content_type,
                       ws_error *error) {
-  register_types(L);
   owner *page = lua_newuserdatauv(L, sizeof *page, 0);
   *page = (owner){0};
   luaL_setmetatable(L, DOCUMENT);

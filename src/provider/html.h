@@ -8,6 +8,9 @@
 #include "base/error.h"
 #include "base/str.h"
 
+/* Prepares a new sandbox for the functions below. */
+void ws_elements_open(lua_State *L);
+
 /* Pushes the root element, or raises for a page past a limit. */
 void ws_elements_push_html(lua_State *L, ws_str body, ws_str content_type);
 

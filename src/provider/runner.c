@@ -6,6 +6,7 @@
 #include "engine/route.h"
 #include "provider/fields.h"
 #include "provider/helpers.h"
+#include "provider/html.h"
 #include "provider/reply.h"
 #include "sandbox/globals.h"
 #include "sandbox/value.h"
@@ -29,6 +30,7 @@ enum { OVERRUNS_TO_SUSPEND = 3 };
 /* Prepares a new sandbox: the `ws` helpers, the settings, and then the script itself. */
 static void load(lua_State *L, ws_program *program) {
   ws_json_open(L, program->cjson_new);
+  ws_elements_open(L);
   ws_reply_push_metatables(L);
   ws_program_keep(L, WS_PROGRAM_HEADERS_METATABLE);
   ws_program_keep(L, WS_PROGRAM_REPLY_METATABLE);
@@ -114,7 +116,6 @@ bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body
   if (!program->sandbox) {
     ws_sandbox_limits limits = {
         .memory = BASE_MEMORY + MEMORY_PER_REPLY_BYTE * program->max_reply_bytes,
-        .seconds = HOOK_SECONDS,
         .failing_allocation = program->failing_allocation,
     };
     program->json.tree.max_size = limits.memory;
@@ -122,12 +123,11 @@ bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body
     if (!program->sandbox) return fail(program, WS_STR("out of memory"), message);
   }
   ws_buffer_recycle(&program->scratch);
-  ws_sandbox_limit_time(program->sandbox, hook_seconds(program, attempt));
   program->attempt = attempt;
   program->json_problem = program->xml_problem = NULL;
   double deadline = attempt ? attempt->route->deadline : INFINITY;
-  ws_sandbox_status status =
-      ws_sandbox_run(program->sandbox, enter, &(entry){body, context}, deadline);
+  ws_sandbox_status status = ws_sandbox_run(program->sandbox, enter, &(entry){body, context},
+                                            hook_seconds(program, attempt), deadline);
   program->attempt = NULL;
   program->reply_table = NULL;
   ws_json_recycle(&program->json);
@@ -136,9 +136,8 @@ bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body
 
   fail(program, ws_sandbox_message(program->sandbox), message);
   /* A hook that the deadline stopped after only a short run has done nothing wrong. */
-  double now = ws_clock_now();
-  if (status == WS_SANDBOX_OUT_OF_TIME &&
-      (now < deadline || now - started > 2 * PROBATION_HOOK_SECONDS)) {
+  bool was_long = ws_clock_now() - started > 2 * PROBATION_HOOK_SECONDS;
+  if (status == WS_SANDBOX_OUT_OF_TIME || (status == WS_SANDBOX_PAST_DEADLINE && was_long)) {
     count_overrun(program, attempt);
   }
   /* A script that was stopped part of the way through may have hoarded memory or broken its own

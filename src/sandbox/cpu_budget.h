@@ -5,16 +5,13 @@
 
 #include <stdbool.h>
 
+/* A run starts with `left` set, and the rest zeroed. */
 typedef struct {
   double left;       /* seconds, as of `last_read` */
   double last_read;  /* on the thread's processor clock; 0 until counting starts */
   double next_check; /* on ws_clock_now; time cannot run out sooner. 0 until the first check */
   bool is_paused;
 } ws_cpu_budget;
-
-static inline ws_cpu_budget ws_cpu_budget_of(double seconds) {
-  return (ws_cpu_budget){.left = seconds};
-}
 
 /* `now` is ws_clock_now(). */
 bool ws_cpu_budget_is_spent(ws_cpu_budget *budget, double now);

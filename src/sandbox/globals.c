@@ -113,9 +113,8 @@ static int script_getmetatable(lua_State *L) {
   return 1;
 }
 
-/* A stock function that reads each of its arguments cannot be stopped on the way, and one long
- * string can be passed many times over. So can a table, whose metamethods may give such a string.
- */
+/* A stock function that reads all of its arguments cannot be stopped, and one long string can be
+ * passed many times over. So can a table, whose metamethods may give such a string. */
 static int call_with_bounded_arguments(lua_State *L) {
   enum { MAX_TABLES = 64 };
   size_t bytes = 0;

@@ -25,8 +25,6 @@ enum {
 
 enum { MINOR_GROWTH_PERCENT = 50 };
 
-typedef enum { RUNNING, PAST_MEMORY_CAP, PAST_BUDGET, PAST_DEADLINE } stop_reason;
-
 struct ws_sandbox {
   ws_heap heap;
   size_t ceiling;  /* for heap.used: the cap less what is charged, or SIZE_MAX during core work */
@@ -46,7 +44,7 @@ struct ws_sandbox {
   size_t steps_per_check;
   size_t work_per_step;
   size_t work_left;
-  stop_reason stop;
+  ws_sandbox_status stop; /* WS_SANDBOX_OK until it passes a limit */
   sigjmp_buf exit;
   ws_buffer message;
 };
@@ -68,15 +66,15 @@ static bool fits(const ws_sandbox *sandbox, size_t size) {
 
 static void check_time(ws_sandbox *sandbox) {
   double now = ws_clock_now();
-  if (now >= sandbox->deadline) sandbox->stop = PAST_DEADLINE;
-  if (ws_cpu_budget_is_spent(&sandbox->budget, now)) sandbox->stop = PAST_BUDGET;
+  if (now >= sandbox->deadline) sandbox->stop = WS_SANDBOX_PAST_DEADLINE;
+  if (ws_cpu_budget_is_spent(&sandbox->budget, now)) sandbox->stop = WS_SANDBOX_OUT_OF_TIME;
 }
 
 bool ws_sandbox_must_stop(lua_State *L) {
   ws_sandbox *sandbox = sandbox_of(L);
-  if (!sandbox->stop && sandbox->refused) sandbox->stop = PAST_MEMORY_CAP;
+  if (!sandbox->stop && sandbox->refused) sandbox->stop = WS_SANDBOX_OUT_OF_MEMORY;
   if (!sandbox->stop) check_time(sandbox);
-  return sandbox->stop != RUNNING;
+  return sandbox->stop != WS_SANDBOX_OK;
 }
 
 void ws_sandbox_check(lua_State *L) {
@@ -115,8 +113,7 @@ static void check_soon(ws_sandbox *sandbox, int events) {
 }
 
 /* Lua's string buffers fail without collecting first. So collect whenever garbage may have taken a
- * quarter of the free memory.
- */
+ * quarter of the free memory. */
 static void limit_garbage(lua_State *L) {
   ws_sandbox *sandbox = sandbox_of(L);
   if (sandbox->heap.used > sandbox->survived / 4 * 3 + sandbox->ceiling / 4) {
@@ -188,7 +185,7 @@ static void make_room(lua_State *L, size_t size) {
   if (size <= cap && sandbox->heap.used + sandbox->charged <= cap - size) return;
   lua_gc(L, LUA_GCCOLLECT);
   if (size > cap || sandbox->heap.used + sandbox->charged > cap - size) {
-    sandbox->stop = PAST_MEMORY_CAP;
+    sandbox->stop = WS_SANDBOX_OUT_OF_MEMORY;
   }
   ws_sandbox_check(L);
 }
@@ -221,15 +218,14 @@ void ws_sandbox_end_core_work(lua_State *L) {
 
 /* Messages */
 
-static void describe_stop(ws_sandbox *sandbox) {
+static void describe_stop(ws_sandbox *sandbox, double seconds) {
   ws_buffer *message = &sandbox->message;
   ws_error_message_place(message, sandbox->thread);
-  if (sandbox->stop == PAST_MEMORY_CAP) {
+  if (sandbox->stop == WS_SANDBOX_OUT_OF_MEMORY) {
     ws_buffer_format(message, "out of memory (a script may use %zu KiB)",
                      sandbox->limits.memory / 1024);
-  } else if (sandbox->stop == PAST_BUDGET) {
-    ws_buffer_format(message, "out of time (a script may run for %.0f ms)",
-                     sandbox->limits.seconds * 1000);
+  } else if (sandbox->stop == WS_SANDBOX_OUT_OF_TIME) {
+    ws_buffer_format(message, "out of time (a script may run for %.0f ms)", seconds * 1000);
   } else {
     ws_buffer_add(message, WS_STR("out of time (the deadline passed)"));
   }
@@ -285,28 +281,23 @@ static bool call_until_stopped(ws_sandbox *sandbox, lua_CFunction body, void *co
   return call_on_thread(sandbox, body, context);
 }
 
-void ws_sandbox_limit_time(ws_sandbox *sandbox, double seconds) {
-  sandbox->limits.seconds = seconds;
-}
-
 ws_sandbox_status ws_sandbox_run(ws_sandbox *sandbox, lua_CFunction body, void *context,
-                                 double deadline) {
+                                 double seconds, double deadline) {
   sandbox->deadline = deadline;
-  sandbox->budget = ws_cpu_budget_of(sandbox->limits.seconds);
+  sandbox->budget = (ws_cpu_budget){.left = seconds};
   sandbox->work_left = WORK_PER_CHECK;
-  sandbox->stop = RUNNING;
+  sandbox->stop = WS_SANDBOX_OK;
   sandbox->refused = 0;
   update_ceiling(sandbox);
 
   bool returned = call_until_stopped(sandbox, body, context);
-  if (!sandbox->stop && sandbox->refused) sandbox->stop = PAST_MEMORY_CAP;
+  if (!sandbox->stop && sandbox->refused) sandbox->stop = WS_SANDBOX_OUT_OF_MEMORY;
   if (returned && !sandbox->stop) return WS_SANDBOX_OK;
 
-  if (sandbox->stop) describe_stop(sandbox);
+  if (sandbox->stop) describe_stop(sandbox, seconds);
   sandbox->thread = NULL;
   lua_settop(sandbox->main, 0);
-  if (!sandbox->stop) return WS_SANDBOX_RAISED;
-  return sandbox->stop == PAST_MEMORY_CAP ? WS_SANDBOX_OUT_OF_MEMORY : WS_SANDBOX_OUT_OF_TIME;
+  return sandbox->stop ? sandbox->stop : WS_SANDBOX_RAISED;
 }
 
 ws_sandbox *ws_sandbox_new(ws_sandbox_limits limits, lua_CFunction open, void *owner) {
@@ -315,7 +306,7 @@ ws_sandbox *ws_sandbox_new(ws_sandbox_limits limits, lua_CFunction open, void *o
   sandbox->limits = limits;
   sandbox->owner = owner;
   sandbox->deadline = INFINITY;
-  sandbox->budget = ws_cpu_budget_of(INFINITY);
+  sandbox->budget.left = INFINITY;
   update_ceiling(sandbox);
 
   sandbox->main = ws_lua_new_state(allocate, sandbox);

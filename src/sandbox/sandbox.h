@@ -10,7 +10,6 @@ typedef struct ws_sandbox ws_sandbox;
 
 typedef struct {
   size_t memory;             /* bytes for the whole state */
-  double seconds;            /* processor time for one run */
   size_t failing_allocation; /* for specs: from this allocation on, all fail; 0 for never */
 } ws_sandbox_limits;
 
@@ -18,7 +17,8 @@ typedef enum {
   WS_SANDBOX_OK,
   WS_SANDBOX_RAISED,
   WS_SANDBOX_OUT_OF_MEMORY,
-  WS_SANDBOX_OUT_OF_TIME, /* its own budget, or the caller's deadline */
+  WS_SANDBOX_OUT_OF_TIME,
+  WS_SANDBOX_PAST_DEADLINE,
 } ws_sandbox_status;
 
 /* `open` fills the globals: see ws_globals_open. `owner` is for ws_sandbox_owner. Returns NULL when
@@ -28,13 +28,11 @@ ws_sandbox *ws_sandbox_new(ws_sandbox_limits limits, lua_CFunction open, void *o
 /* Runs no script code. Takes NULL. */
 void ws_sandbox_free(ws_sandbox *sandbox);
 
-/* Replaces `limits.seconds` for later runs. */
-void ws_sandbox_limit_time(ws_sandbox *sandbox, double seconds);
-
-/* The only entry point: calls `body` protected, with `context` as a light userdata at index 1, and
- * stops it by `deadline` (on ws_clock_now). A script cannot catch running out of memory or time. */
+/* The only entry point: calls `body` protected, with `context` as a light userdata at index 1. It
+ * is stopped after `seconds` of processor time, or at `deadline` (on ws_clock_now). A script cannot
+ * catch running out of memory or time. */
 ws_sandbox_status ws_sandbox_run(ws_sandbox *sandbox, lua_CFunction body, void *context,
-                                 double deadline);
+                                 double seconds, double deadline);
 
 /* Why the last run failed, as "file:line: cause" wherever script code was running. It may hold
  * anything that the script raised, and is valid until the next run. */
