@@ -173,11 +173,26 @@ describe("websearch check", function()
     assert_has(check { declares = declares, request = request }, 0)
   end)
 
-  it("judges requests without a sample, unless they may come in a later step", function()
+  it("only advises on what a service may send unasked, and not when the sample has it", function()
+    local script = { declares = "supports = { 'news', 'include_full_content' }," }
+    assert_has(check(script), 0, "advice: supports lists news", "advice: supports lists include")
+    script.response = "return { results = 'hits', news = { { url = 'https://b.example/' } }, "
+      .. "fields = { url = 'url', title = 'title', snippet = 'title', full_content = 'title' } }"
+    assert.not_matches("supports lists", check(script).stdout)
+  end)
+
+  it("judges requests without a sample, unless the query may come in a later step", function()
+    assert_has(check({ declares = "supports = { 'region' }," }, nil, {}), 1, "lists region")
     local script = { declares = "supports = { 'region' },", request = "return { path = '/' }" }
-    assert_has(check(script, nil, {}), 1, "the query changes nothing", "supports lists region")
-    script.response = "return { next = { params = { q = search.query, r = search.region } } }"
     assert_has(check(script, nil, {}), 0, "later steps need replies")
+  end)
+
+  it("takes a script that picks its hits by the query, but not one that only says so", function()
+    local script = { request = "return { path = '/' }", top = "-- ws.relevance" }
+    assert_has(check(script), 1, "the query changes nothing")
+    script.response = "return { results = ws.map(reply.json.hits, function(hit) "
+      .. "return ws.relevance(search.query, hit.snippet) > 0 and hit end) }"
+    assert_has(check(script), 0)
   end)
 
   it("reports a misspelt declaration as bad configuration", function()

@@ -20,11 +20,10 @@ for name, field in pairs(require("websearch.options").fields.search) do
   VALUES[name] = VALUES[name] or field.one_of or BY_TYPE[field.type]
 end
 
--- Some services send these unasked, though not in every reply, so it is enough to pass them on.
-local PASSES_ON = {
-  news = "%f[%w_.]news%s*=[^=]",
-  include_full_content = "%f[%w_]full_content%s*=[^=]",
-}
+-- A source that cannot search picks its hits by the query's words. Its sample may have the words of
+-- no query, but one that has no words matches every hit.
+local OTHER_SUBJECTS =
+  { search = { "another query", "*" }, fetch = { "https://example.com/another" } }
 
 local MAX_LACKING_NAMED = 10
 
@@ -65,7 +64,27 @@ function probes.all_options(provider)
   return options
 end
 
----Whether the option changes a request, alone or beside the others, or is declined or passed on.
+-- What a run sent, and the URLs that it found.
+local function effect(run)
+  local parts = { probes.wire(run) }
+  for i, result in ipairs(run.response and run.response.results or {}) do
+    parts[i + 1] = result.url
+  end
+  return table.concat(parts, "\n")
+end
+
+---Whether another query, or another page, changes a request or the hits.
+---@param run websearch.Runner
+---@param job_kind websearch.JobKind
+---@return boolean
+function probes.subject_has_effect(run, job_kind)
+  for _, subject in ipairs(OTHER_SUBJECTS[job_kind]) do
+    if effect(run { subject = subject }) ~= effect(run()) then return true end
+  end
+  return false
+end
+
+---Whether the option changes a request, alone or beside the others, or is declined.
 ---@param run websearch.Runner
 ---@param provider websearch.ResolvedProvider
 ---@param option string
@@ -80,7 +99,7 @@ function probes.has_effect(run, provider, option)
       if wire ~= first or schema.contains(tried.record.declined, option) then return true end
     end
   end
-  return PASSES_ON[option] ~= nil and provider.source:find(PASSES_ON[option]) ~= nil
+  return false
 end
 
 ---@param run websearch.Runner

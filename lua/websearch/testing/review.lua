@@ -16,8 +16,6 @@ local review = {}
 ---@type table<websearch.JobKind, string>
 review.SUBJECTS = { search = "lua coroutines", fetch = "https://example.com/", quota = "" }
 
-local OTHER_SUBJECTS = { search = "another query", fetch = "https://example.com/another" }
-
 -- The field of `search` that each option in `supports` brings.
 local OPTION_OF = { date_from = "date_range", date_to = "date_range" }
 for _, option in ipairs(contract.OPTIONS) do OPTION_OF[option] = option end
@@ -172,24 +170,35 @@ local function check_paging(self, provider, run)
   end
 end
 
-local function check_claims(self, case, provider, run)
-  local job_kind = case.job_kind
-  local may_have_unseen_steps = provider.source:find "%f[%w_]next%s*=" and not self.run.response
-  local searches_itself = job_kind == "search" and provider.source:find("ws.relevance", 1, true)
-  local other = probes.wire(run { subject = OTHER_SUBJECTS[job_kind] })
-  if other == probes.wire(run()) and not searches_itself then
+-- Some services send these unasked, though not in every reply. Each test says whether one did.
+local SENT_UNASKED = {
+  news = function(response) return response.news[1] end,
+  include_full_content = function(response) return (response.results[1] or {}).full_content end,
+}
+
+local function check_option(self, provider, run, option)
+  if probes.has_effect(run, provider, option) then return end
+  local fault = ("supports lists %s, but it changes nothing on the wire"):format(option)
+  if not SENT_UNASKED[option] then return add(self.problems, "%s", fault) end
+  local response = run({ options = { [option] = true } }).response
+  if response and not SENT_UNASKED[option](response) then
+    add(self.advice, "%s, and the sample gives none", fault)
+  end
+end
+
+local function check_claims(self, job_kind, provider, run)
+  if not probes.subject_has_effect(run, job_kind) then
     local subject = job_kind == "search" and "the query" or "the page's URL"
-    if may_have_unseen_steps then
+    if not self.run.response then
       return add(self.advice, "%s is in no request so far; later steps need replies", subject)
     end
     add(self.problems, "%s changes nothing on the wire", subject)
   end
-  for _, option in ipairs(job_kind == "search" and provider.declared.supports or {}) do
-    if not probes.has_effect(run, provider, option) then
-      add(self.problems, "supports lists %s, but it changes nothing on the wire", option)
-    end
+  if job_kind ~= "search" then return end
+  for _, option in ipairs(provider.declared.supports or {}) do
+    check_option(self, provider, run, option)
   end
-  if job_kind == "search" then check_paging(self, provider, run) end
+  check_paging(self, provider, run)
 end
 
 local function check_reads(self, case, provider, run)
@@ -253,7 +262,7 @@ function review.of(harness, case)
     return tried
   end
   if job_kind == "search" then check_results(self) end
-  if job_kind ~= "quota" then check_claims(self, case, provider, run) end
+  if job_kind ~= "quota" then check_claims(self, job_kind, provider, run) end
   check_reads(self, case, provider, run)
   check_error_pages(self, case, run)
   return self
