@@ -1,15 +1,16 @@
 -- The client in each host, against the real gateway.
 local docs = require "spec.support.docs"
 local engines = require "spec.library.engines"
+local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
 local gateway = require "spec.support.gateway"
 local hosts = require "spec.client.hosts"
 local nginx = require "spec.support.nginx"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
-local uv = require "luv"
 
 local KEY = "a-key-for-the-client-specs"
+local NO_HITS = engines.reply ""
 local EXAMPLES = files.root .. "/docs/examples/client/"
 
 local CONFIG = [[
@@ -35,8 +36,11 @@ describe("the client and the gateway", function()
     local hits = engines.reply "https://a.example/ https://b.example/"
     mock = server.start {
       ["/page"] = { headers = { ["Content-Type"] = "text/plain" }, body = ("Tide. "):rep(50000) },
-      ["/search"] = function(request)
-        return request.params.q:find "^hang" and { hang = true } or hits
+      ["/search"] = function(request, state)
+        local query = request.params.q
+        state[query] = true
+        if query:find "^saw " then return state[query:sub(5)] and hits or NO_HITS end
+        return query:find "^hang" and { hang = true } or hits
       end,
     }
     open = gateway.start(CONFIG:format(mock.url))
@@ -52,13 +56,9 @@ describe("the client and the gateway", function()
   end)
 
   local function was_aborted(query)
-    for _ = 1, 1000 do
-      for _, request in ipairs(mock:requests()) do
-        if request.params.q == query and request.aborted then return true end
-      end
-      uv.sleep(10)
+    for _, request in ipairs(mock:requests()) do
+      if request.params.q == query and request.aborted then return true end
     end
-    return false
   end
 
   for _, host in ipairs(hosts.all) do
@@ -100,12 +100,12 @@ describe("the client and the gateway", function()
     if not nginx.has_lua then return pending "nginx has no Lua module" end
     hosts.openresty.run([[
       local thread = ngx.thread.spawn(function()
-        new():search("hang and kill", { timeout_seconds = 60 })
+        new():search("hang and kill", { timeout_seconds = 600 })
       end)
-      ngx.sleep(0.5)
+      repeat ngx.sleep(0.01) until new():search("saw hang and kill").results[1]
       assert(ngx.thread.kill(thread))
     ]], { url = open.url })
-    assert.is_true(was_aborted "hang and kill")
+    eventually(function() return was_aborted "hang and kill" end)
   end)
 
   it("run the examples for LuaSocket", function()

@@ -8,7 +8,7 @@ describe("the client's calls overlap", function()
   local mock, hanging
 
   before_each(function()
-    mock = server.start { ["*"] = { delay = 0.3, json = '{"results":[],"provider":"p"}' } }
+    mock = server.start { ["*"] = { after_open = 2, json = '{"results":[],"provider":"p"}' } }
     hanging = server.start { ["*"] = { hang = true } }
   end)
 

@@ -1,6 +1,7 @@
 -- What every script in providers/ must do. rows.lua holds what is particular to each.
 local files = require "spec.support.files"
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 local rows = require "spec.providers.rows"
 local schema = require "websearch.schema"
 local uv = require "luv"
@@ -73,7 +74,7 @@ local function check_replies(name, row, rig)
     }, row.first)
     expected.url = expected.url:gsub("MOCK", rig().mock.url)
     assert.same(expected, first)
-    assert.same({ "Moon & tide", "Second" }, harness.column(response.results, "title"))
+    assert.same({ "Moon & tide", "Second" }, pluck(response.results, "title"))
     assert.equal(row.request_id and "request-1", response.metadata[1].request_id)
     assert.same({}, response.warnings)
   end)

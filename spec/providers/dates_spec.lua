@@ -1,5 +1,6 @@
 -- Services whose date bounds are "after" and "before", and which may or may not count those days.
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 
 local DAYS = { "2026-03-08", "2026-03-09", "2026-03-10", "2026-03-11", "2026-03-12" }
 
@@ -37,7 +38,7 @@ for name, service in pairs(SERVICES) do
       local rig <close> = harness.start(name)
       local function days_of(range, counts_bounds)
         rig:serve(reply_to(rig:sent { date_range = range }[1], service, counts_bounds))
-        return harness.column(assert(rig:search { date_range = range }).results, "published_at")
+        return pluck(assert(rig:search { date_range = range }).results, "published_at")
       end
       for _, counts_bounds in ipairs { false, true } do
         assert.same({ table.unpack(DAYS, 2, 4) }, days_of("2026-03-09to2026-03-11", counts_bounds))

@@ -1,4 +1,5 @@
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 local schema = require "websearch.schema"
 local server = require "spec.support.server"
 local testing = require "websearch.testing"
@@ -89,7 +90,7 @@ describe("web_fetch_fallback", function()
       providers = { searxng = { base_url = primary.url }, duckduckgo = { base_url = last.url } },
     })
     local response, err = engine:search "tides"
-    return response or err, harness.column(last:requests(), "path")
+    return response or err, pluck(last:requests(), "path")
   end
   local TRAIL = { "searxng", "duckduckgo", "duckduckgo-lite" }
 
@@ -101,15 +102,15 @@ describe("web_fetch_fallback", function()
     local response, paths = search({ ["/html/"] = { body = "<p>New" }, ["/lite/"] = LITE }, true)
     assert.same({ "/html/", "/lite/" }, paths)
     assert.equal("duckduckgo-lite", response.provider)
-    assert.same(TRAIL, harness.column(response.attempts, "provider"))
+    assert.same(TRAIL, pluck(response.attempts, "provider"))
   end)
 
   it("does not go round a challenge by the other page, and shows the whole trail", function()
     local challenge = schema.merge(CHALLENGE, { status = 202 })
     local err, paths = search({ ["/html/"] = challenge, ["/lite/"] = LITE }, true)
     assert.same({ "/html/" }, paths)
-    assert.same(TRAIL, harness.column(err.attempts, "provider"))
-    assert.same({ "provider", "rate-limit", "rate-limit" }, harness.column(err.attempts, "kind"))
+    assert.same(TRAIL, pluck(err.attempts, "provider"))
+    assert.same({ "provider", "rate-limit", "rate-limit" }, pluck(err.attempts, "kind"))
     assert.matches("^All search providers failed: searxng.*duckduckgo.*%-lite", err.message)
   end)
 end)

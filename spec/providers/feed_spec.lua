@@ -1,4 +1,5 @@
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 
 local function start(path, settings)
   local rig = harness.start "feed"
@@ -7,7 +8,7 @@ local function start(path, settings)
   return rig:configure(settings)
 end
 
-local function targets(rig) return harness.column(rig.mock:requests(), "target") end
+local function targets(rig) return pluck(rig.mock:requests(), "target") end
 
 describe("feed", function()
   it("searches a plain feed itself, and keeps the query from the site", function()
@@ -19,7 +20,7 @@ describe("feed", function()
       ["volcano"] = {},
       ["*"] = { "Moon & tide", "Second" },
     } do
-      assert.same(titles, harness.column(assert(rig:search(nil, query)).results, "title"), query)
+      assert.same(titles, pluck(assert(rig:search(nil, query)).results, "title"), query)
     end
     for _, target in ipairs(targets(rig)) do assert.equal("/rss?section=sea", target) end
   end)
@@ -27,7 +28,7 @@ describe("feed", function()
   it("pages through a plain feed's matches", function()
     local rig <close> = start "/rss"
     local second = assert(rig:search({ max_results = 1, page = 2 }, "tide"))
-    assert.same({ "Second" }, harness.column(second.results, "title"))
+    assert.same({ "Second" }, pluck(second.results, "title"))
     assert.is_nil(second.next_page)
   end)
 

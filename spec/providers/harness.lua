@@ -115,11 +115,4 @@ function harness.searchers()
   return names
 end
 
--- A copy of the list with one field of each item.
-function harness.column(list, field)
-  local values = {}
-  for i, item in ipairs(list) do values[i] = item[field] end
-  return values
-end
-
 return harness

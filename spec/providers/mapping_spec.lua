@@ -1,5 +1,6 @@
 -- The providers whose hosts and fields are a matter of settings.
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 local service = require "spec.providers.service"
 local testing = require "websearch.testing"
 
@@ -29,7 +30,7 @@ describe("elasticsearch", function()
     local function url_of(id, prefix)
       rig:configure { url_field = "_id", url_prefix = prefix }
       rig:serve { json = { hits = { hits = { { _id = id } } } } }
-      return harness.column(assert(rig:search()).results, "url")[1]
+      return pluck(assert(rig:search()).results, "url")[1]
     end
     assert.equal("https://a.example/p?id=1", url_of "https://a.example/p?id=1")
     assert.equal("https://a.example/p%3F1", url_of("p?1", "https://a.example/"))
@@ -82,7 +83,7 @@ describe("json", function()
       local rig <close> = harness.start("json", case[1])
       rig:serve(service.handler(case[2], "n", harness.hits("json").json, "results"))
       local results = assert(rig:search { max_results = 3, page = 4 }).results
-      assert.same({ "Hit 10", "Hit 11", "Hit 12" }, harness.column(results, "title"))
+      assert.same({ "Hit 10", "Hit 11", "Hit 12" }, pluck(results, "title"))
     end
   end)
 
@@ -91,7 +92,7 @@ describe("json", function()
     local options = { language = "de", date_range = "2026-03-01to2026-03-09" }
     local response = assert(rig:search(options))
     assert.matches("language.*date_range", table.concat(response.warnings))
-    assert.same({ "Second" }, harness.column(response.results, "title"))
+    assert.same({ "Second" }, pluck(response.results, "title"))
   end)
 end)
 

@@ -1,10 +1,10 @@
 -- Against the real server, which SPEC_MEILISEARCH names. `make newest` sets it.
 local eventually = require "spec.support.eventually"
 local files = require "spec.support.files"
-local harness = require "spec.providers.harness"
 local http = require "socket.http"
 local json = require "websearch.json"
 local ltn12 = require "ltn12"
+local pluck = require "spec.support.pluck"
 local schema = require "websearch.schema"
 local server = require "spec.support.server"
 local shell = require "spec.support.shell"
@@ -90,7 +90,7 @@ describe("meilisearch, on a real server", function()
 
   it("filters by date and language", function()
     local response = search("moon", { language = "de", date_range = "2026-03-02to2026-03-04" })
-    assert.same({ "Page 2", "Page 4" }, harness.column(response.results, "title"))
+    assert.same({ "Page 2", "Page 4" }, pluck(response.results, "title"))
   end)
 
   it("tells a wrong key, index or field", function()

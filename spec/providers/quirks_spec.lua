@@ -1,9 +1,10 @@
 -- What is particular to the providers that have no spec file of their own.
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 local rows = require "spec.providers.rows"
 local schema = require "websearch.schema"
 
-local function titles(list) return harness.column(list, "title") end
+local function titles(list) return pluck(list, "title") end
 
 describe("google", function()
   it("needs engine_id, and clamps 20 results to 10", function()
@@ -41,7 +42,7 @@ describe("exa", function()
       { url = "https://a.example/", text = "The page.", highlights = {} },
       { url = "https://b.example/", text = "Another." },
     } } }
-    local snippets = harness.column(assert(rig:search()).results, "snippet")
+    local snippets = pluck(assert(rig:search()).results, "snippet")
     assert.same({ "The page.", "Another." }, snippets)
   end)
 end)
@@ -207,7 +208,7 @@ describe("stackexchange", function()
     assert.same({}, assert(rig:serve({ status = 400, json = refusal }):search()).results)
   end)
 
-  it("offers no page past 25 without a key", function()
+  it("names no page past 25 without a key", function()
     local rig <close> = harness.start "stackexchange"
     rig:serve { json = { items = { { link = "https://a.example/" } }, has_more = true } }
     assert.equal(26, assert(rig:search { page = 25 }).next_page)

@@ -1,4 +1,5 @@
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 
 local FAILED = { { "google", "CAPTCHA" } }
 
@@ -22,7 +23,7 @@ describe("searxng", function()
       ["/searxng"] = "/searxng/search", ["/searxng/"] = "/searxng/search",
     } do
       local wires = rig:configure({ base_url = rig.mock.url .. typed }):sent()
-      assert.same({ path }, harness.column(wires, "path"))
+      assert.same({ path }, pluck(wires, "path"))
     end
   end)
 
@@ -58,7 +59,7 @@ describe("searxng", function()
     local rig <close> = harness.start "searxng"
     local wires, response = rig:sent { date_range = "2026-03-11to2026-03-31" }
     assert.is_nil(wires[1].time_range)
-    assert.same({ "Second" }, harness.column(response.results, "title"))
+    assert.same({ "Second" }, pluck(response.results, "title"))
   end)
 
   it("reads further pages until it has what was wanted", function()

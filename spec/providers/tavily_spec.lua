@@ -1,4 +1,5 @@
 local harness = require "spec.providers.harness"
+local pluck = require "spec.support.pluck"
 local server = require "spec.support.server"
 
 local function by_topic(news_status)
@@ -50,7 +51,7 @@ describe("tavily", function()
     for i = 2, 500 do domains[i] = ("site%d.example"):format(i) end
     local wires, response = rig:sent { exclude_domains = domains }
     assert.is_nil(wires[1]["exclude_domains.1"])
-    assert.same({ "https://a.example/one" }, harness.column(response.results, "url"))
+    assert.same({ "https://a.example/one" }, pluck(response.results, "url"))
   end)
 
   it("fails over when its plan is used up", function()

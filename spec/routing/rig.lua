@@ -148,11 +148,7 @@ function rig.tally(outcomes)
   return counts
 end
 
-function rig.pluck(list, field)
-  local values = {}
-  for _, item in ipairs(list) do values[#values + 1] = item[field] end
-  return values
-end
+rig.pluck = require "spec.support.pluck"
 
 -- The attempts of a response or an error, as in "first:timeout second:ok".
 function rig.trail(outcome)
