@@ -36,7 +36,7 @@ else
 COMPILE += -fno-plt
 LINK := -shared -Wl,--as-needed
 endif
-# A module loads only the libraries that it calls: libstemmer, the slowest to load, is for notes.
+# With those flags, a module loads only the libraries that it calls.
 CORE_LIBS := $(call libs,$(CORE_PACKAGES)) -lstemmer -lm
 NOTES_LIBS := $(call libs,sqlite3 yaml-0.1)
 REDIS_LIBS := $(call libs,hiredis)
@@ -70,9 +70,17 @@ libraries:
 $(BUILD)/lua-version: libraries
 	@mkdir -p $(@D) && echo $(LUA_VERSION) | cmp -s - $@ || echo $(LUA_VERSION) > $@
 
+compile = mkdir -p $(@D) && $(CC) $(COMPILE) $1 $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
 $(BUILD)/obj/%.o: %.c $(BUILD)/lua-version
-	@mkdir -p $(@D)
-	$(CC) $(COMPILE) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(call compile)
+
+# The core's largest libraries, as C strings. The sort puts libcurl last, since it needs the others.
+large_libraries = $(shell ldd $(MODULE_DIR)/websearch/core.so 2> /dev/null | \
+  awk '$$1 ~ /^lib(curl|gnutls|ssl)[.-]/ { print "\"" $$1 "\"," }' | sort -r)
+
+$(BUILD)/obj/src/process/module.o: src/process/module.c $(MODULE_DIR)/websearch/core.so
+	$(call compile,-DWS_LARGE_LIBRARIES='$(large_libraries)')
 
 $(BUILD)/core.a: $(call objects,base text json html rank reader reader/* result net limits \
   engine sandbox provider)

@@ -15,6 +15,11 @@
 
 #include "base/thread.h"
 
+/* The Makefile defines this, for the libraries of the system that it builds on. */
+#ifndef WS_LARGE_LIBRARIES
+#define WS_LARGE_LIBRARIES
+#endif
+
 static int fill_closed_streams(lua_State *L) {
   int descriptor = 0;
   do {
@@ -24,11 +29,24 @@ static int fill_closed_streams(lua_State *L) {
   return luaL_fileresult(L, close(descriptor) == 0, NULL);
 }
 
-/* The main thread repeats both calls when it needs them. Each has a lock, and does its work once,
- * so there is nothing to join. A failure is left for the main thread to meet and report. */
+/* The loader looks for each symbol of a library in all those that are loaded along with it, some
+ * forty for the core. So the largest ones load faster by themselves. */
+static void load_large_libraries(void) {
+  static const char *const names[] = {WS_LARGE_LIBRARIES NULL};
+  for (const char *const *name = names; *name; name++) dlopen(*name, RTLD_LAZY);
+}
+
+/* The main thread also calls dlopen and curl_global_init, when it needs them. Each takes a lock and
+ * does its work once, so there is nothing to join. The main thread reports any failure. */
 static void *load_core(void *path) {
+  load_large_libraries();
   void *core = dlopen(path, RTLD_LAZY);
   free(path);
+  return core;
+}
+
+static void *load_core_and_start_curl(void *path) {
+  void *core = load_core(path);
   CURLcode (*start_curl)(long) = NULL;
   if (core) *(void **)&start_curl = dlsym(core, "curl_global_init");
   if (start_curl) start_curl(CURL_GLOBAL_DEFAULT);
@@ -52,8 +70,9 @@ static void move_to_another_core(pthread_t thread) {
 
 static int load_core_in_background(lua_State *L) {
   char *path = strdup(luaL_checkstring(L, 1));
+  void *(*load)(void *) = lua_toboolean(L, 2) ? load_core_and_start_curl : load_core;
   pthread_t thread;
-  if (path && ws_thread_start(&thread, load_core, path) == 0) {
+  if (path && ws_thread_start(&thread, load, path) == 0) {
     move_to_another_core(thread);
     pthread_detach(thread);
   } else {
@@ -62,7 +81,7 @@ static int load_core_in_background(lua_State *L) {
   return 0;
 }
 
-/* Not `exit`, whose handlers would free OpenSSL while `load_core` may still be starting it. */
+/* Not `exit`, whose handlers would free OpenSSL while the thread may still be starting it. */
 static int exit_now(lua_State *L) {
   int status = (int)luaL_checkinteger(L, 1);
 #ifdef __SANITIZE_ADDRESS__

@@ -35,7 +35,8 @@ function cli.main(typed_words)
   -- If standard output were closed, a socket could get its descriptor and be sent our output.
   assert(process.fill_closed_streams())
   local words, name, is_assumed = with_command { table.unpack(typed_words) }
-  preload.modules { "websearch.cli.dispatch", name and definition.module_name(name) }
+  local modules = { "websearch.cli.dispatch", name and definition.module_name(name) }
+  preload.modules(modules, name == "search" or name == "fetch")
   process.exit(require("websearch.cli.dispatch").run(words, name, is_assumed))
 end
 

@@ -26,11 +26,16 @@ local function compile(name, seen)
 end
 
 ---@param names string[] the modules that will be required next
-function preload.modules(names)
+---@param starts_curl boolean? for a run that will send a request at once
+function preload.modules(names, starts_curl)
   local core_path = package.searchpath("websearch.core", package.cpath)
-  if core_path then process.load_core_in_background(core_path) end
+  if core_path then process.load_core_in_background(core_path, starts_curl) end
+  -- One collection at the end fits into the wait for the core, and none is due for a while after.
+  collectgarbage "stop"
   local seen = {}
   for _, name in ipairs(names) do compile(name, seen) end
+  collectgarbage "restart"
+  collectgarbage()
 end
 
 return preload

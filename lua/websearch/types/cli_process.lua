@@ -8,9 +8,10 @@ local process = {}
 ---@return string? problem
 function process.fill_closed_streams() end
 
----Has a thread load the core and its libraries, and start libcurl. It returns at once.
+---Has a thread load the core and its libraries. It returns at once.
 ---@param path string of `websearch.core`
-function process.load_core_in_background(path) end
+---@param starts_curl boolean? it then also starts libcurl and its TLS library
+function process.load_core_in_background(path, starts_curl) end
 
 ---Ends the process with no clean-up. It does not flush the files of Lua's `io`.
 ---@param status integer
