@@ -4,7 +4,8 @@ local site = require "spec.fetch.site"
 local uv = require "luv"
 local websearch = require "websearch"
 
-local FILLER = ("<p>The café opens early. Its bread sells out soon.</p>"):rep(300)
+local FILLER = ("<p>The café opens early. Its bread sells out by #.</p>"):rep(300)
+  :gsub("()#", tostring) -- passages leave out repeats
 local ANSWER = "Glaze melts at 1,200 degrees."
 local HTML = { ["Content-Type"] = "text/html" }
 local KILN = ("<title>T</title>%s<h2>The kiln</h2><p>%s</p><h2>Hours</h2>%s"):format(

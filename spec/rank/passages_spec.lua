@@ -82,6 +82,35 @@ describe("passages", function()
     assert.equal(first .. " It is slow. It is sure.", (rank.passages(page, "locks kiln", 60)))
   end)
 
+  it("keep a signature, a sentence with a colon and what that introduces together", function()
+    local entry = "fire(kiln)\n\nHeats it, as in:\n\n- `a`"
+    assert.equal(entry, (rank.passages(page_with(entry .. "\n- `b`"), "heats", 50):sub(1, #entry)))
+  end)
+
+  it("prefer a term's definition to a sentence that repeats the term", function()
+    local entry = "fire(pot, heat, hours)\n\nBakes it."
+    local page = page_with("Call fire, then fire again.\n\n" .. filler(9) .. "\n\n" .. entry)
+    assert.equal(entry, (rank.passages(page, "fire", 45)))
+  end)
+
+  it("show a table's header only with a row", function()
+    local rows = "| Clay | Kiln |\n| --- | --- |\n| Porcelain | Gas |"
+    assert.equal(rows, (rank.passages(page_with(rows), "kiln", 200):sub(1, #rows)))
+    local long = "| Clay | Kiln |\n| --- | --- |\n| " .. ("Porcelain "):rep(3) .. "| Gas |"
+    local page = page_with("A kiln, a kiln, a hot kiln.\n\n" .. filler(9) .. "\n\n" .. long)
+    assert.equal(nil, (rank.passages(page, "kiln", 90):find "%-%-%- |$"))
+  end)
+
+  it("show a repeated notice once", function()
+    local page = page_with(("Kilns were added.\n\n" .. filler(9) .. "\n\n"):rep(5))
+    assert.equal(1, select(2, rank.passages(page, "kilns", 300):gsub("Kilns", "")))
+  end)
+
+  it("do not take a small word and the word after it for a phrase", function()
+    local page = page_with("Buy a kiln.\n\n" .. filler(9) .. "\n\nKiln gas leaks.")
+    assert.equal("Kiln gas leaks.", (rank.passages(page, "a kiln or gas", 16)))
+  end)
+
   it("bring the text that follows a matching heading with none of its own", function()
     local part = "# Vacuum\n\n## Use\n\nIt rebuilds the file."
     local markdown, list = rank.passages(page_with(part), "vacuum", 80)

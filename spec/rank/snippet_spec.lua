@@ -29,6 +29,12 @@ describe("a snippet", function()
     assert.equal(prose, rank.snippet("Kiln\n" .. prose .. "\nMore", 300, "kiln"))
   end)
 
+  it("prefers prose to a longer line of code", function()
+    local code = "provider=brave kind=rate-limit status=429 retry_after=1 latency_ms=84.2"
+    local prose = "A rate limit lasts 5 s."
+    assert.equal(prose, rank.snippet(code .. "\n" .. prose, 300, "rate", "limit"))
+  end)
+
   it("cuts a long sentence between words, and says so", function()
     local text = ("before "):rep(30) .. "kiln" .. (" after"):rep(30)
     assert.equal("…before before kiln after after after…", rank.snippet(text, 40, "kiln"))

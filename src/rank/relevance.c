@@ -105,6 +105,8 @@ static void add_segment_scores(scorer *self, float *scores) {
       heading = ws_segments_heads_text(segments, i) ? fmaxf(own, outer) : 0;
       since_heading = 0;
     }
+    /* A term is a heading of its definition, which `carry_forward` raises to the same score. */
+    if (segments->items[i].is_term) scores[i] += HEADING_SHARE * own;
     scores[i] += own + neighbourhood_score(self, i) +
                  HEADING_SHARE * heading * fade(since_heading, HEADING_REACH);
     since_heading += segments->items[i].chars;

@@ -13,13 +13,18 @@ enum {
 /* Five times what 10 MiB of prose has. It bounds the memory that a page of tiny blocks can take. */
 enum { MAX_SEGMENTS = 500000 };
 
+/* Whether a block may introduce the next. A sentence with a colon and a table's header surely do.
+ */
+typedef enum { NO_LABEL, SHORT_LINE, SURE_LABEL } label_kind;
+
 typedef struct {
   ws_segments *out;
   ws_arena *arena;
   size_t max_chars;
-  uint32_t block;     /* the number of the one being cut */
-  ws_ranges spans;    /* of that block */
-  bool follows_label; /* whether the block before it may be a label */
+  uint32_t block;       /* the number of the one being cut */
+  ws_ranges spans;      /* of that block */
+  label_kind label;     /* of the block before it */
+  uint32_t label_start; /* of the labels in a row that end with that one */
 } cutter;
 
 static ws_range range_of(size_t start, size_t end) {
@@ -41,10 +46,14 @@ static void add_segment(cutter *self, ws_range range, ws_range opening, ws_range
   ws_segment *items = ws_arena_extend(self->arena, out->items, out->count, sizeof *items);
   if (!items) return;
   out->items = items;
-  items[out->count++] = (ws_segment){range,       (uint32_t)ws_segments_chars(self->out, range),
-                                     self->block, (uint32_t)out->section_count - 1,
-                                     opening,     closing,
-                                     false};
+  items[out->count++] = (ws_segment){
+      .range = range,
+      .chars = (uint32_t)ws_segments_chars(out, range),
+      .block = self->block,
+      .section = (uint32_t)out->section_count - 1,
+      .opening = opening,
+      .closing = closing,
+  };
 }
 
 static void add_section(cutter *self, ws_range heading) {
@@ -129,30 +138,50 @@ static void add_row(cutter *self, ws_range row, ws_range header) {
   add_segment(self, row, header, (ws_range){0});
 }
 
-/* Whether the block whose first segment is `first` ends in a colon, or is a short line that is no
- * sentence. */
-static bool may_be_label(const cutter *self, size_t first) {
-  const ws_segments *out = self->out;
+/* `first` is the first segment of the block, which has just been added. */
+static label_kind label_kind_of(const ws_segments *out, size_t first, ws_markdown_block_kind kind) {
   ws_str last = ws_segments_text(out, out->items[out->count - 1].range);
-  if (last.len > LONGEST_LABEL) return false;
-  if (last.data[last.len - 1] == ':') return true;
+  if (kind == WS_MARKDOWN_TABLE_HEADER) return SURE_LABEL;
+  if (kind != WS_MARKDOWN_PARAGRAPH || last.len > LONGEST_LABEL) return NO_LABEL;
+  if (last.data[last.len - 1] == ':') return SURE_LABEL;
   size_t tail = last.len > LONGEST_ENDING ? last.len - LONGEST_ENDING : 0;
-  return first == out->count - 1 && ws_sentence_end(last, tail, last.len) != last.len;
+  bool is_line = first == out->count - 1 && ws_sentence_end(last, tail, last.len) != last.len;
+  return is_line ? SHORT_LINE : NO_LABEL;
 }
 
-/* Of several short lines in a row, as in a list, only the last is a label. A label is shown with
- * what follows it, so the two must leave room to spare. */
-static void mark_label(cutter *self, size_t first, ws_markdown_block_kind kind) {
-  ws_segment *segment = &self->out->items[first];
-  bool may_be = kind == WS_MARKDOWN_PARAGRAPH && may_be_label(self, first);
-  bool is_alone = first == self->out->count - 1;
-  if (self->follows_label && kind != WS_MARKDOWN_HEADING && !(may_be && is_alone)) {
-    size_t size = segment->range.end - segment[-1].range.start +
-                  ws_segments_frame_chars(self->out, segment->opening) +
-                  ws_segments_frame_chars(self->out, segment->closing);
-    segment[-1].is_label = size <= self->max_chars * 3 / 4;
+/* Labels are shown with the segment that they introduce, so together they must leave room to spare.
+ */
+static bool fits_with_labels(const cutter *self, const ws_segment *segment) {
+  size_t size = segment->range.end - self->label_start +
+                ws_segments_frame_chars(self->out, segment->opening) +
+                ws_segments_frame_chars(self->out, segment->closing);
+  return size <= self->max_chars * 3 / 4;
+}
+
+/* Marks the segment before `first` as its label, if there is room. */
+static bool attach_label(cutter *self, size_t first, ws_markdown_block_kind kind) {
+  ws_segment *segment = &self->out->items[first], *label = segment - 1;
+  /* A row is shown under its header in any case. */
+  bool has_header = kind == WS_MARKDOWN_TABLE_ROW && segment->opening.end;
+  if (!fits_with_labels(self, segment)) {
+    self->label_start = label->range.start;
+    if (!has_header && !fits_with_labels(self, segment)) return false;
+    if (first > 1) label[-1].is_label = false;
   }
-  self->follows_label = may_be;
+  return label->is_label = true;
+}
+
+/* Of several short lines in a row, as in a list, only the last is a label. */
+static void mark_label(cutter *self, size_t first, ws_markdown_block_kind kind) {
+  ws_segments *out = self->out;
+  label_kind before = self->label;
+  self->label = label_kind_of(out, first, kind);
+  bool is_labelled = before != NO_LABEL && kind != WS_MARKDOWN_HEADING &&
+                     !(before == SHORT_LINE && self->label == SHORT_LINE) &&
+                     attach_label(self, first, kind);
+  if (is_labelled) out->items[first - 1].is_term = before == SHORT_LINE;
+  if (!is_labelled || first < out->count - 1)
+    self->label_start = out->items[out->count - 1].range.start;
 }
 
 /* Whether the block has more than empty cells and images with no description.

@@ -22,6 +22,7 @@ typedef struct {
   /* Whether it only introduces the next segment, as a term does its definition, a signature its
    * description, or a sentence with a colon the code below it. */
   bool is_label;
+  bool is_term; /* a label that names what follows, as a term or a signature does */
 } ws_segment;
 
 typedef struct {

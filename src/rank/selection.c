@@ -7,6 +7,7 @@
 enum {
   LONGEST_GAP = 40,   /* in bytes: more than this between two segments is left out */
   HEADING_PARTS = 4,  /* a heading may take a quarter of the characters */
+  REPEAT_REACH = 16,  /* among the candidates: the same text scores much the same */
   MISSES_ALLOWED = 2, /* after these, what is left would only buy scraps */
 };
 
@@ -98,6 +99,19 @@ static size_t list_candidates(const ws_segments *segments, const float *scores, 
   return kept;
 }
 
+/* Whether a better candidate that was chosen has the same text, as a notice that a page repeats. */
+static bool is_repeat(const ws_selection *self, const candidate *candidates, size_t at) {
+  const ws_segments *segments = self->segments;
+  ws_str text = ws_segments_text(segments, segments->items[candidates[at].segment].range);
+  for (size_t i = at > REPEAT_REACH ? at - REPEAT_REACH : 0; i < at; i++) {
+    size_t other = candidates[i].segment;
+    if (self->chosen[other] &&
+        ws_str_equal(text, ws_segments_text(segments, segments->items[other].range)))
+      return true;
+  }
+  return false;
+}
+
 bool ws_selection_fill(ws_selection *self, const float *scores, size_t max_chars, ws_arena *arena) {
   const ws_segments *segments = self->segments;
   candidate *candidates = ws_arena_alloc(arena, segments->count * sizeof *candidates);
@@ -106,16 +120,17 @@ bool ws_selection_fill(ws_selection *self, const float *scores, size_t max_chars
   long left = (long)max_chars + omission_chars(); /* the first passage has no mark */
   long heading_room = (long)max_chars / HEADING_PARTS;
   for (size_t i = 0; i < count; i++) {
-    size_t last = candidates[i].segment,
-           first = last - (last && segments->items[last - 1].is_label);
-    bool may_start =
-        misses < MISSES_ALLOWED && candidates[i].score >= TO_START * candidates[0].score;
+    size_t last = candidates[i].segment, first = last;
+    while (first && segments->items[first - 1].is_label) first--;
+    bool may_start = misses < MISSES_ALLOWED &&
+                     candidates[i].score >= TO_START * candidates[0].score &&
+                     (first < last || !is_repeat(self, candidates, i));
     if (!may_start && !joins_previous(self, first) && !joins_next(self, last)) continue;
 
-    long cost = first < last ? choose(self, first) : 0;
-    cost += choose(self, last);
+    long cost = 0;
+    for (size_t k = first; k <= last; k++) cost += choose(self, k);
     if (cost > left) {
-      self->chosen[first] = self->chosen[last] = false;
+      memset(&self->chosen[first], false, last + 1 - first);
       misses++;
       continue;
     }

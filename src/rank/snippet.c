@@ -1,11 +1,14 @@
 #include "rank/snippet.h"
 
+#include <math.h>
+
 #include "rank/sentence.h"
 #include "text/utf8.h"
 
 enum {
   RECENT_TERMS = 32,
-  FULL_LINE = 60, /* in bytes: a shorter line, such as a heading, makes a poorer snippet */
+  FULL_LINE =
+      60, /* in bytes: a line with less prose, such as a heading or code, is a poorer snippet */
 };
 
 static const double EMPTY_LINE_SHARE = 0.8, MARGIN = 1.000001;
@@ -22,15 +25,28 @@ typedef struct {
   double weight;
 } cluster;
 
+/* What a line's terms count for, by how much of it is words without the symbols of code. */
+static double share_of(ws_str line) {
+  static const char SYMBOLS[] = "=_{}[]<>/\\$";
+  size_t prose = 0;
+  while (line.len && prose < FULL_LINE) {
+    ws_str word = ws_str_split(&line, ' ');
+    size_t len = 0;
+    while (len < word.len && len < FULL_LINE && !strchr(SYMBOLS, word.data[len])) len++;
+    if (len == word.len || len == FULL_LINE) prose += len + 1;
+  }
+  return EMPTY_LINE_SHARE + (1 - EMPTY_LINE_SHARE) * fmin((double)prose / FULL_LINE, 1);
+}
+
 static void find_cluster(ws_str line, const ws_snippet_query *query, size_t span, cluster *best) {
-  double fullness = line.len < FULL_LINE ? (double)line.len / FULL_LINE : 1;
-  double share = EMPTY_LINE_SHARE + (1 - EMPTY_LINE_SHARE) * fullness;
+  double share = 0;
   sighting recent[RECENT_TERMS]; /* the latest of each term within the span, oldest first */
   int count = 0;
   ws_words words = ws_words_in(line);
   for (ws_word word; ws_words_next(&words, &word);) {
     int term = query->term_of(query->context, &word), kept = 0;
     if (term < 0) continue;
+    if (!count) share = share_of(line);
     double weight = query->weights[term];
     size_t start = word.start;
     for (int i = count == RECENT_TERMS; i < count; i++) {

@@ -21,6 +21,7 @@ typedef struct {
   uint16_t slots[SLOTS]; /* a term's number plus 1, or 0 */
   term_key previous;     /* the word just before the one being read, or 0 */
   ws_language language;  /* of the query */
+  bool follows_small;    /* whether `previous` is a small word of the query */
   ws_word_filter filter;
   ws_term_hits *out;
   size_t hit_count;
@@ -84,7 +85,8 @@ static void add_term(term_table *table, term_key key, term_kind kind, const ws_w
   ws_term_hits *out = table->out;
   uint16_t *slot = slot_of(table, key);
   if (*slot || out->count == WS_MAX_TERMS) return;
-  float share = ws_word_is_small(word, table->language) ? SMALL_WORD_SHARE : 1;
+  bool is_small = ws_word_is_small(word, table->language) || (kind == PAIR && table->follows_small);
+  float share = is_small ? SMALL_WORD_SHARE : 1;
   table->keys[out->count] = key;
   out->weights[out->count] = share * weight_of(kind, word);
   *slot = (uint16_t)++out->count;
@@ -122,7 +124,10 @@ bool ws_term_hits_find(ws_term_hits *found, const ws_segments *segments, ws_str 
   term_table table = {.language = ws_language_guess(query), .out = found, .arena = arena};
   ws_word_filter_init(&table.filter, query);
   ws_words words = ws_words_in(query);
-  for (ws_word word; ws_words_next(&words, &word);) each_term(&table, &word, add_term);
+  for (ws_word word; ws_words_next(&words, &word);) {
+    each_term(&table, &word, add_term);
+    if (!word.is_compound) table.follows_small = ws_word_is_small(&word, table.language);
+  }
 
   size_t target = 0;
   for (size_t i = 0; i < segments->count; i++) {
