@@ -1,4 +1,5 @@
 local rig = require "spec.scripts.rig"
+local routing = require "spec.routing.rig"
 
 local AWKWARD = [[a&b=c #d/e?f+g %41 "é" <\>]]
 
@@ -188,6 +189,8 @@ describe("a further step", function()
   it("that outlasts the deadline leaves them too", function()
     local routes = { ["/search"] = rig.HITS, ["/more"] = { hang = true } }
     local own <close> = rig.start { script = PAGED, routes = routes }
-    assert.equal("A", own:title { timeout_seconds = 1 })
+    local function is_waiting() return own:requests_to("/more")[1] end
+    local response = routing.result_at_deadline(own.engine, own.engine:start "lua", is_waiting)
+    assert.equal("A", response.results[1].title)
   end)
 end)

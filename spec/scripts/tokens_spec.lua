@@ -38,14 +38,7 @@ local function start(token_route)
 end
 
 local function search_fifty(own)
-  local queries = {}
-  for i = 1, 50 do queries[i] = "query " .. i end
-  local counts = {}
-  for _, outcome in ipairs(assert(own.engine:search_many(queries))) do
-    local name = outcome.response and "answered" or outcome.error.kind
-    counts[name] = (counts[name] or 0) + 1
-  end
-  return counts
+  return routing.tally(assert(own.engine:search_many(routing.queries(50))))
 end
 
 describe("a token", function()
@@ -57,7 +50,7 @@ describe("a token", function()
 
   it("is exchanged once for 50 searches in flight", function()
     local own <close> = start()
-    assert.same({ answered = 50 }, search_fifty(own))
+    assert.same({ own = 50 }, search_fifty(own))
     assert.same({ 1, 50 }, { #own:requests_to "/token", #own:requests_to "/v1/search" })
   end)
 
@@ -65,7 +58,7 @@ describe("a token", function()
     local own <close> = start()
     own:title()
     own.mock:route("/v1/search", accepting(2))
-    assert.same({ answered = 50 }, search_fifty(own))
+    assert.same({ own = 50 }, search_fifty(own))
     assert.equal(2, #own:requests_to "/token")
   end)
 
@@ -97,7 +90,7 @@ describe("a token", function()
   it("is exchanged by a waiter when the exchanger is cancelled", function()
     local own <close> = start { hang = true }
     local first = assert(own.engine:start "first")
-    routing.step_until(own.engine, function() return own.mock:request_count() == 1 end)
+    routing.step_until_sent(own.engine, own.mock, 1)
     local second = assert(own.engine:start "second")
     own.engine:step()
     own.mock:route("/token", issue_token)
@@ -124,7 +117,7 @@ describe("a token", function()
     local own <close> = start { hang = true }
     local tasks = {}
     for i = 1, 3 do tasks[i] = assert(own.engine:start("query " .. i)) end
-    routing.step_until(own.engine, function() return own.mock:request_count() == 1 end)
+    routing.step_until_sent(own.engine, own.mock, 1)
     own.engine:close()
     for _, task in ipairs(tasks) do assert.equal("cancelled", select(2, task:result()).kind) end
   end)
