@@ -1,4 +1,5 @@
 local files = require "spec.support.files"
+local native = require "native.process"
 local shell = require "spec.support.shell"
 local uv = require "luv"
 local vault = require "spec.notes.vault"
@@ -191,11 +192,14 @@ describe("an index", function()
     v.notes:index()
     assert.same({ "a" }, v:matches "one")
     v:write("b.md", "one")
-    assert.is_true(require "native.notes_fork"(function()
+    local function in_child()
       assert.same({ "a", "b" }, v:matches "one")
       v:write("c.md", "one")
       v.notes:close()
-    end))
+    end
+    local child = native.fork()
+    if child == 0 then native.leave(pcall(in_child) and 0 or 1) end
+    assert.equal(0, native.wait(child))
     assert.same({ "a", "b", "c" }, v:matches "one")
     assert.same({ 0, 3 }, { v.notes:index().indexed, v.notes:index().skipped })
   end)
