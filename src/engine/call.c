@@ -181,15 +181,3 @@ bool ws_call_count_redirect(ws_call *call, ws_str location, ws_url *target, ws_e
   }
   return true;
 }
-
-ws_redirect ws_call_read_redirect(ws_call *call, const ws_reply *reply, ws_url *target,
-                                  ws_error *error) {
-  int status = reply->status;
-  if (status < 301 || status > 308 || (status > 303 && status < 307)) return WS_REDIRECT_NONE;
-  ws_str location = ws_reply_header(reply, WS_STR("location"));
-  if (location.len == 0) return WS_REDIRECT_NONE;
-
-  error->status = status;
-  return ws_call_count_redirect(call, location, target, error) ? WS_REDIRECT_FOUND
-                                                               : WS_REDIRECT_BAD;
-}

@@ -49,13 +49,8 @@ void ws_call_stop(ws_call *call);
 /* Since when the provider has owed it a reply. INFINITY in a queue, and once the reply is in. */
 double ws_call_waiting_since(const ws_call *call);
 
-/* Resolves `location` into `target`. False past the limit, or for what is not http or https. */
+/* Counts a redirect, and resolves `location` into `target`. False past the limit, or for what is
+ * not http or https. Whether to follow it is the caller's decision. */
 bool ws_call_count_redirect(ws_call *call, ws_str location, ws_url *target, ws_error *error);
-
-typedef enum { WS_REDIRECT_NONE, WS_REDIRECT_FOUND, WS_REDIRECT_BAD } ws_redirect;
-
-/* Reads and counts a redirect. Whether to follow it is the caller's decision. */
-ws_redirect ws_call_read_redirect(ws_call *call, const ws_reply *reply, ws_url *target,
-                                  ws_error *error);
 
 #endif

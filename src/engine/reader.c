@@ -49,14 +49,23 @@ static void visit(ws_call *call, const ws_url *url) {
   }
 }
 
+/* `status` is 0 when the page's own text forwards the reader. */
+static void follow(ws_call *call, ws_str location, int status) {
+  ws_url target;
+  ws_error error = {.status = status};
+  if (ws_call_count_redirect(call, location, &target, &error)) {
+    visit(call, &target);
+  } else {
+    ws_attempt_finish(call->attempt, &error);
+  }
+}
+
 static void on_converted(ws_call *call, ws_converted_page *converted, const ws_error *failure) {
   ws_attempt *attempt = call->attempt;
   WS_OWNER(call, reading, call)->conversion = NULL;
-  ws_url target;
-  ws_error error = {0};
   if (!converted) {
     /* It may quote the reply's media type. */
-    error = *failure;
+    ws_error error = *failure;
     if (attempt->secrets.count)
       ws_error_set(&error, error.kind, "%s",
                    ws_attempt_redact(attempt, ws_str_of(error.message)).data);
@@ -65,11 +74,8 @@ static void on_converted(ws_call *call, ws_converted_page *converted, const ws_e
     attempt->page = ws_converted_page_retain(converted);
     ws_answer_warn(&attempt->answer, ws_str_of(converted->page.warning));
     ws_attempt_finish(attempt, NULL);
-  } else if (ws_call_count_redirect(call, ws_buffer_str(&converted->page.forward), &target,
-                                    &error)) {
-    visit(call, &target);
   } else {
-    ws_attempt_finish(attempt, &error);
+    follow(call, ws_buffer_str(&converted->page.forward), 0);
   }
 }
 
@@ -78,13 +84,10 @@ static void on_reply(ws_call *call, const ws_reply *reply, const ws_error *failu
     ws_attempt_finish(call->attempt, failure);
     return;
   }
-  ws_url target;
   ws_error error = {0};
-  ws_redirect redirect = ws_call_read_redirect(call, reply, &target, &error);
-  if (redirect == WS_REDIRECT_FOUND) {
-    visit(call, &target);
-  } else if (redirect == WS_REDIRECT_BAD) {
-    ws_attempt_finish(call->attempt, &error);
+  ws_str location = ws_reply_location(reply);
+  if (location.len > 0) {
+    follow(call, location, reply->status);
   } else if (reply->status / 100 == 2) {
     reading *self = WS_OWNER(call, reading, call);
     self->conversion = ws_conversion_start(call, reply, on_converted, &error);

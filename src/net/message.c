@@ -31,6 +31,12 @@ ws_str ws_reply_header(const ws_reply *reply, ws_str name) {
   return WS_STR("");
 }
 
+ws_str ws_reply_location(const ws_reply *reply) {
+  int status = reply->status;
+  bool is_redirect = (status >= 301 && status <= 303) || status == 307 || status == 308;
+  return is_redirect ? ws_reply_header(reply, WS_STR("location")) : WS_STR("");
+}
+
 double ws_reply_retry_after(const ws_reply *reply) {
   ws_str text = ws_reply_header(reply, WS_STR("retry-after"));
   time_t now = time(NULL);

@@ -46,6 +46,9 @@ bool ws_headers_next(ws_str *lines, ws_str *name, ws_str *value);
 /* The first header of that name, in any letter case; empty when there is none. */
 ws_str ws_reply_header(const ws_reply *reply, ws_str name);
 
+/* Where a redirect points; empty for any other reply. */
+ws_str ws_reply_location(const ws_reply *reply);
+
 /* The seconds that Retry-After names, as a number or a date; 0 when it names none. */
 double ws_reply_retry_after(const ws_reply *reply);
 

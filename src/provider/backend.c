@@ -94,12 +94,12 @@ static void send_request(run *self, part *next) {
 
 static ws_step follow_redirect(part *current, ws_error *error) {
   ws_request *request = &current->request.http;
+  ws_str location = ws_reply_location(current->reply);
+  if (location.len == 0) return WS_STEP_DONE;
   ws_url target;
-  ws_redirect redirect = ws_call_read_redirect(&current->call, current->reply, &target, error);
-  if (redirect == WS_REDIRECT_BAD) return WS_STEP_FAILED;
-  if (redirect == WS_REDIRECT_NONE || !ws_url_same_origin(&request->url, &target)) {
-    return WS_STEP_DONE;
-  }
+  error->status = current->reply->status;
+  if (!ws_call_count_redirect(&current->call, location, &target, error)) return WS_STEP_FAILED;
+  if (!ws_url_same_origin(&request->url, &target)) return WS_STEP_DONE;
   request->url = target;
   if (current->reply->status <= 303) {
     request->method = "GET";
