@@ -83,18 +83,17 @@ static void append(ws_state_file *file, cell entry, const uint8_t *sealed) {
 }
 
 void ws_state_put(ws_state_file *file, const ws_digest *key, ws_str bytes, double seconds) {
-  if (bytes.len == 0 || bytes.len > MAX_ENTRY || !ws_state_open(file)) return;
+  if (bytes.len == 0 || bytes.len > MAX_ENTRY || !ws_state_lock(file)) return;
   cell entry = {.name = ws_state_name_of(file, key),
                 .expiry = ws_boot_seconds() + seconds,
                 .len = (uint32_t)bytes.len + SIV_DIGEST_SIZE};
   uint8_t *sealed = malloc(entry.len);
-  if (!sealed) return;
-  struct siv_cmac_aes128_ctx cipher = cipher_for(file, key);
-  siv_cmac_aes128_encrypt_message(&cipher, NONCE_SIZE, nonce_of(&entry), 0, NULL, entry.len, sealed,
-                                  (const uint8_t *)bytes.data);
-  if (ws_state_lock(file)) {
+  if (sealed) {
+    struct siv_cmac_aes128_ctx cipher = cipher_for(file, key);
+    siv_cmac_aes128_encrypt_message(&cipher, NONCE_SIZE, nonce_of(&entry), 0, NULL, entry.len,
+                                    sealed, (const uint8_t *)bytes.data);
     append(file, entry, sealed);
-    ws_state_unlock(file);
   }
+  ws_state_unlock(file);
   free(sealed);
 }

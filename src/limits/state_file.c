@@ -10,7 +10,8 @@
 /* A file of another format is emptied, as one from before a restart is. */
 #define FORMAT "state-2"
 
-/* The lock is held for microseconds. A process that holds it this long has been stopped. */
+/* The lock is held for a few milliseconds at most. A process that holds it this long has been
+ * stopped. */
 static const double LOCK_TIMEOUT = 0.25;
 
 /* The byte whose lock guards the file. Each other byte's lock is the hold with that id. */
@@ -104,7 +105,7 @@ static const char *open_file(ws_state_file *file) {
 }
 
 /* A server that kept a deleted file would no longer share with the runs that make a new one. */
-bool ws_state_open(ws_state_file *file) {
+static bool keep_open(ws_state_file *file) {
   struct stat status;
   if (file->descriptor >= 0 && fstat(file->descriptor, &status) == 0 && status.st_nlink > 0)
     return true;
@@ -199,7 +200,7 @@ static bool read_header(ws_state_file *file) {
 }
 
 bool ws_state_lock(ws_state_file *file) {
-  if (!ws_state_open(file) || !take_guard(file)) return false;
+  if (!keep_open(file) || !take_guard(file)) return false;
   if (read_header(file)) return true;
   ws_state_unlock(file);
   return false;

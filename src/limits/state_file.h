@@ -39,10 +39,8 @@ typedef struct {
   ws_state_header header; /* current while the file is locked */
 } ws_state_file;
 
-/* Opens or makes the file, unless it is open. False when it is unusable, which is reported. */
-bool ws_state_open(ws_state_file *file);
-
-/* Opens the file, locks it and reads its header. */
+/* Opens or makes the file, locks it and reads its header. False when it is unusable, which is
+ * reported. */
 bool ws_state_lock(ws_state_file *file);
 void ws_state_unlock(ws_state_file *file);
 
