@@ -7,8 +7,10 @@
 
 #include "base/clock.h"
 
-/* After this long a step leaves due timers to the next, so that the host gets its turn. */
-static const double SLICE_SECONDS = 0.01;
+/* After this long a step leaves due timers to the next, so that the host gets its turn. A burst of
+ * replies is then handed over a few dozen at a time, and each group reuses the last one's memory.
+ */
+static const double SLICE_SECONDS = 0.001;
 /* A timer that fires this late shows that the host has been away or busy. */
 static const double LATE_SECONDS = 0.1;
 
@@ -57,18 +59,22 @@ void ws_loop_close(ws_loop *loop) {
 
 void ws_loop_step(ws_loop *loop) {
   uv_run(&loop->uv, UV_RUN_NOWAIT);
-  double previous_poll = loop->last_poll;
   double now = loop->last_poll = ws_clock_now();
   double slice_end = now + SLICE_SECONDS;
   for (ws_timer *timer; (timer = loop->timers.first) && timer->due <= now && now < slice_end;) {
     void (*fire)(ws_timer *) = timer->fire;
-    /* A reply's timer is dated back to the previous poll, so it is not late. */
-    bool has_real_time = timer->due != WS_SOON && timer->due != previous_poll;
+    bool has_real_time = timer->due != WS_SOON && !timer->is_backdated;
     if (has_real_time && now - timer->due > LATE_SECONDS) loop->last_late = now;
     ws_timer_stop(&loop->timers, timer);
     fire(timer);
     now = ws_clock_now();
   }
+}
+
+void ws_loop_defer(ws_loop *loop, ws_timer *timer, void (*fire)(ws_timer *)) {
+  if (timer->order) return;
+  ws_timer_start(&loop->timers, timer, loop->last_poll, fire);
+  timer->is_backdated = true;
 }
 
 int ws_loop_descriptor(const ws_loop *loop) { return uv_backend_fd(&loop->uv); }

@@ -12,7 +12,7 @@ typedef struct {
   uv_loop_t uv;
   uv_async_t wake; /* also keeps an idle loop alive, whose timeout would otherwise be 0 */
   ws_timers timers;
-  double last_poll; /* when a step last finished reading the sockets */
+  double last_poll; /* when a step last looked at the sockets */
   double last_late; /* when a timer last fired well after its time */
   bool is_nested;   /* a host's loop may be asleep on the descriptor */
 } ws_loop;
@@ -23,6 +23,11 @@ bool ws_loop_open(ws_loop *loop, ws_error *error);
 void ws_loop_close(ws_loop *loop);
 
 void ws_loop_step(ws_loop *loop);
+
+/* For libuv's callbacks, which cannot stop when a step has run for long enough: leaves their work
+ * to a timer. It is dated at the previous poll, the earliest that the event can have come, so it
+ * runs before a hedge or deadline that a reply may have beaten. A timer that is running stays. */
+void ws_loop_defer(ws_loop *loop, ws_timer *timer, void (*fire)(ws_timer *));
 
 /* Readable when a step has work to do. */
 int ws_loop_descriptor(const ws_loop *loop);

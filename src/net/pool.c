@@ -12,9 +12,11 @@ static const double LONG_ACTION_SECONDS = 0.002;
 
 typedef struct ws_watcher {
   uv_poll_t poll;
+  ws_timer timer; /* runs while the socket is ready and has not had its turn */
   ws_pool *pool;
   curl_socket_t descriptor;
-  int events;         /* what libuv is watching for */
+  int events; /* what libuv is watching for */
+  bool has_input;
   bool is_wanted;     /* by libcurl, now */
   bool is_connection; /* so libcurl tells of its closing; see is_kept_connection */
 } ws_watcher;
@@ -33,6 +35,15 @@ static void act(ws_pool *pool, curl_socket_t descriptor, int events) {
   }
 }
 
+/* Told only of input, libcurl 7.88 ends a handshake by sending an HTTP/2 request's headers without
+ * its body, and loses a reply that comes before the body has followed. A write that is tried too
+ * soon does no harm. */
+static void serve_socket(ws_timer *timer) {
+  ws_watcher *watcher = WS_OWNER(timer, ws_watcher, timer);
+  act(watcher->pool, watcher->descriptor,
+      CURL_CSELECT_OUT | (watcher->has_input ? CURL_CSELECT_IN : 0));
+}
+
 static void on_ready(uv_poll_t *poll, int status, int events) {
   ws_watcher *watcher = WS_OWNER(poll, ws_watcher, poll);
   /* libuv stops watching after an error. Events on an idle connection wait for its next use. */
@@ -42,12 +53,8 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
   }
   if (!watcher->is_wanted) return;
   /* After an error libcurl reads and writes, and so learns its cause. */
-  if (status < 0) events = UV_READABLE | UV_WRITABLE;
-  /* Told only of input, libcurl 7.88 ends a handshake by sending an HTTP/2 request's headers
-   * without its body, and loses a reply that comes before the body has followed. A write that is
-   * tried too soon does no harm. */
-  act(watcher->pool, watcher->descriptor,
-      CURL_CSELECT_OUT | (events & UV_READABLE ? CURL_CSELECT_IN : 0));
+  watcher->has_input = status < 0 || events & UV_READABLE;
+  ws_loop_defer(watcher->pool->loop, &watcher->timer, serve_socket);
 }
 
 static ws_watcher *find_watcher(const ws_pool *pool, curl_socket_t descriptor) {
@@ -77,6 +84,7 @@ static void free_watcher(uv_handle_t *poll) { free(WS_OWNER(poll, ws_watcher, po
 static void remove_watcher(ws_watcher *watcher) {
   if (!watcher) return;
   watcher->pool->watchers[watcher->descriptor] = NULL;
+  ws_timer_stop(&watcher->pool->loop->timers, &watcher->timer);
   uv_close((uv_handle_t *)&watcher->poll, free_watcher);
 }
 

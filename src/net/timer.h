@@ -13,8 +13,9 @@
 /* A zeroed timer is stopped. */
 typedef struct ws_timer {
   void (*fire)(struct ws_timer *timer);
-  double due;     /* on ws_clock_now */
-  uint64_t order; /* 0 while stopped; breaks ties, first started first */
+  double due;        /* on ws_clock_now */
+  uint64_t order;    /* 0 while stopped; breaks ties, first started first */
+  bool is_backdated; /* `due` gives only its place among the others, so it is never late */
   struct ws_timer *child, *sibling, *earlier; /* `earlier` is the left sibling, else the parent */
 } ws_timer;
 

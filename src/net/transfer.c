@@ -15,10 +15,8 @@ enum { DESCRIPTORS_TO_CONNECT = 4 };
 /* CURLE_TOO_LARGE, which headers before libcurl 8.6 lack. */
 enum { CURL_TOO_LARGE = 100 };
 enum { MAX_HEADER_BYTES = 128 * 1024 };
-/* Most replies fit into the first size, and take two reads at most. libcurl allocates the second
- * for every transfer; when it is larger, malloc gives the memory back after each burst of searches,
- * and the page faults cost more than a read. */
-enum { FIRST_BODY_BYTES = 64 * 1024, RECEIVE_BYTES = 32 * 1024 };
+/* Most replies fit, and so take one read and one allocation. */
+enum { RECEIVE_BYTES = 64 * 1024 };
 /* libcurl makes up to 100 reads, and decompresses them, before it returns to the loop. With larger
  * reads, a page of some megabytes would hold a step for too long. */
 enum { PAGE_RECEIVE_BYTES = 4 * 1024 };
@@ -98,6 +96,13 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context) {
   return transfer->headers.failed ? ws_error_no_memory(&transfer->error) : line.len;
 }
 
+/* Replies are mostly read one after another, and so can all use one buffer. */
+static void swap_body(ws_transfer *transfer) {
+  ws_buffer body = transfer->body;
+  transfer->body = transfer->client->last_body;
+  transfer->client->last_body = body;
+}
+
 static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
   ws_transfer *transfer = context;
   const ws_net_settings *net = transfer->request->net;
@@ -107,8 +112,11 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context) {
                         "the reply is larger than %zu bytes (%s)", net->max_bytes,
                         net->max_bytes_name);
   }
-  /* libcurl hands one read over in pieces, and growing for each would copy the body again. */
-  if (!transfer->body.data) ws_buffer_reserve(&transfer->body, FIRST_BODY_BYTES);
+  if (transfer->body.len == 0) {
+    if (transfer->client->last_body.data) swap_body(transfer);
+    /* libcurl hands one read over in pieces, and growing for each would copy the body again. */
+    ws_buffer_reserve(&transfer->body, RECEIVE_BYTES);
+  }
   ws_buffer_add(&transfer->body, (ws_str){bytes, len});
   return transfer->body.failed ? ws_error_no_memory(&transfer->error) : len;
 }
@@ -288,11 +296,7 @@ static void on_finished(CURL *easy, CURLcode code) {
     explain(transfer, code);
   }
   transfer->lacked_descriptor = transfer->error.kind && lacked_descriptor(transfer);
-  /* The reply is reported from a timer: a step can stop between timers, so a burst of large replies
-   * does not block the host. The timer is dated at the previous poll, the earliest that the reply
-   * can have arrived, so it runs before a hedge or deadline that the reply may have beaten. */
-  ws_loop *loop = transfer->client->pool.loop;
-  ws_timer_start(&loop->timers, &transfer->timer, loop->last_poll, report);
+  ws_timer_start(&transfer->client->pool.loop->timers, &transfer->timer, WS_SOON, report);
 }
 
 static ws_transfer *new_transfer(ws_client *client) {
@@ -431,6 +435,7 @@ void ws_transfer_free(ws_transfer *transfer) {
   if (transfer->has_cookie_jar) curl_easy_setopt(transfer->easy, CURLOPT_COOKIELIST, "ALL");
   ws_buffer_recycle(&transfer->headers);
   ws_buffer_recycle(&transfer->body);
+  if (transfer->body.data) swap_body(transfer);
   ws_list_prepend(&transfer->client->spare, &transfer->link);
   transfer->client->transfers--;
 }
@@ -454,6 +459,7 @@ void ws_client_close(ws_client *client) {
     ws_buffer_release(&transfer->body);
     free(transfer);
   }
+  ws_buffer_release(&client->last_body);
   ws_pool_close(&client->pool);
   client->has_connected = false;
 }

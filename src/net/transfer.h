@@ -11,6 +11,7 @@
 typedef struct {
   ws_pool pool;
   ws_link spare;
+  ws_buffer last_body;  /* the memory of the last reply, for the next */
   size_t transfers;     /* not yet freed */
   bool has_connected;   /* so it may hold idle connections */
   bool needs_bundle;    /* the system's folder of certificates has not been enough */

@@ -125,7 +125,7 @@ static void on_finished(uv_async_t *has_finished) {
   ws_loop *loop = workers->loop;
   pthread_mutex_lock(&workers->mutex);
   for (ws_link *link; (link = ws_list_shift(&workers->finished));) {
-    ws_timer_start(&loop->timers, &WS_OWNER(link, ws_work, link)->timer, loop->last_poll, deliver);
+    ws_loop_defer(loop, &WS_OWNER(link, ws_work, link)->timer, deliver);
   }
   pthread_mutex_unlock(&workers->mutex);
 }
