@@ -1,17 +1,13 @@
 #include "net/transfer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <netinet/in.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/version.h"
-#include "net/socket.h"
+#include "net/trust.h"
 
-/* For a DNS look-up: a pair for its thread, and the files and sockets of the resolver. */
-enum { DESCRIPTORS_TO_CONNECT = 4 };
 /* CURLE_TOO_LARGE, which headers before libcurl 8.6 lack. */
 enum { CURL_TOO_LARGE = 100 };
 enum { MAX_HEADER_BYTES = 128 * 1024 };
@@ -26,10 +22,6 @@ enum { PAGE_RECEIVE_BYTES = 4 * 1024 };
  * got no byte for that long. The second makes TCP give up on a busy one. */
 static const double SUSPECT_SILENCE_SECONDS = 0.9;
 static const unsigned UNACKNOWLEDGED_SECONDS = 20;
-
-const ws_error ws_no_descriptor = {
-    .kind = WS_ERROR_NETWORK,
-    .message = "no file descriptor is free; raise the limit with ulimit -n"};
 
 struct ws_transfer {
   ws_link link;
@@ -222,26 +214,11 @@ static bool resend(ws_transfer *transfer) {
   return transfer->is_running;
 }
 
-/* Other TLS libraries read the whole folder, or none of it. */
-static bool uses_openssl(void) {
-  return ws_str_starts_with(ws_str_of(curl_version_info(CURLVERSION_NOW)->ssl_version),
-                            WS_STR("OpenSSL"));
-}
-
-/* The system's certificates are in a bundle, and often in a folder too. Parsing the bundle costs
- * five times a whole run of the command, while OpenSSL reads only the file that it needs from the
- * folder. The two are never set together: libcurl would parse the bundle for each connection. */
 static bool set_trust(ws_transfer *transfer) {
-  CURL *easy = transfer->easy;
-  char *bundle = NULL, *folder = NULL;
-  curl_easy_getinfo(easy, CURLINFO_CAINFO, &bundle);
-  curl_easy_getinfo(easy, CURLINFO_CAPATH, &folder);
-  const char *file = transfer->request->net->ca_file;
-  transfer->can_try_bundle =
-      !file && bundle && folder && !transfer->client->needs_bundle && uses_openssl();
-  if (!file && !transfer->can_try_bundle) file = bundle;
-  curl_easy_setopt(easy, CURLOPT_CAPATH, file ? NULL : folder);
-  return curl_easy_setopt(easy, CURLOPT_CAINFO, file) == CURLE_OK;
+  ws_trust trust =
+      ws_trust_set(transfer->easy, transfer->request->net->ca_file, transfer->client->needs_bundle);
+  transfer->can_try_bundle = trust == WS_TRUST_FOLDER;
+  return trust != WS_TRUST_FAILED;
 }
 
 /* The folder may be empty, or lack a certificate that someone added to the bundle. */
@@ -249,17 +226,6 @@ static bool resend_with_bundle(ws_transfer *transfer) {
   transfer->client->needs_bundle = true;
   return set_trust(transfer) && resend(transfer);
 }
-
-static bool can_open(int descriptors) {
-  if (descriptors == 0) return true;
-  int held = open("/", O_RDONLY | O_CLOEXEC);
-  if (held < 0) return errno != EMFILE && errno != ENFILE;
-  bool can = can_open(descriptors - 1);
-  close(held);
-  return can;
-}
-
-bool ws_descriptors_are_short(void) { return !can_open(DESCRIPTORS_TO_CONNECT); }
 
 /* libcurl does not say that a DNS look-up or the reading of certificates lacked a descriptor. */
 static bool lacked_descriptor(const ws_transfer *transfer) {

@@ -6,6 +6,7 @@
 
 #include "net/message.h"
 #include "net/pool.h"
+#include "net/socket.h"
 
 /* A pool, and finished transfers kept for their handles. */
 typedef struct {
@@ -60,9 +61,5 @@ bool ws_transfer_is_running(const ws_transfer *transfer);
 
 /* Whether it failed, with nothing sent, while the process was out of file descriptors. */
 bool ws_transfer_lacked_descriptor(const ws_transfer *transfer);
-
-/* Whether too few are free to make a connection. */
-bool ws_descriptors_are_short(void);
-extern const ws_error ws_no_descriptor;
 
 #endif
