@@ -1,85 +1,44 @@
 #include "reader/metadata/json_ld.h"
 
 #include "html/document.h"
-#include "json/walk.h"
+#include "reader/metadata/json_values.h"
 
-enum { DEEPEST_VALUE = 8 };
+enum { TREE_MEMORY = 16 * 1024 * 1024 };
 
-typedef struct {
-  ws_json_cursor cursor;
-  ws_json_ld *found;
-  ws_arena *arena;
-} reader;
-
-static void keep_first(reader *json, ws_str *kept, ws_str text) {
-  if (!kept->len) *kept = ws_arena_copy(json->arena, text);
-}
-
-static void read_value(reader *json, size_t depth);
-
-static void read_object(reader *json, size_t depth) {
-  ws_json_cursor *cursor = &json->cursor;
-  ws_json_ld own = {0}, *found = json->found;
-  ws_str types = {0}, name = {0};
-  for (bool is_first = true; ws_json_next_item(cursor, is_first); is_first = false) {
-    ws_str key = ws_json_walk_key(cursor);
-    if (ws_str_equal(key, WS_STR("@type"))) {
-      types = ws_json_walk_names(cursor, json->arena);
-    } else if (ws_str_equal(key, WS_STR("name"))) {
-      name = ws_json_walk_string(cursor);
-    } else if (ws_str_equal(key, WS_STR("headline"))) {
-      own.headline = ws_json_walk_string(cursor);
-    } else if (ws_str_equal(key, WS_STR("datePublished"))) {
-      own.published = ws_json_walk_string(cursor);
-    } else if (ws_str_equal(key, WS_STR("articleBody"))) {
-      own.body = ws_json_walk_string(cursor);
-    } else if (ws_str_equal(key, WS_STR("author"))) {
-      own.has_author = true;
-      own.author = ws_json_walk_names(cursor, json->arena);
-    } else if (ws_html_is_listed(key, "@graph mainEntity")) {
-      read_value(json, depth + 1);
-    } else {
-      ws_json_walk_past(cursor);
-    }
-  }
-  if (ws_str_contains(types, WS_STR("Person"))) keep_first(json, &found->person, name);
-  bool is_thread = ws_str_contains(types, WS_STR("DiscussionForumPosting")) ||
-                   ws_str_contains(types, WS_STR("QAPage"));
+static void read_object(ws_json_ld *found, const ws_json_node *object, ws_arena *arena) {
+  ws_str types = ws_json_names_at(object, "@type", arena);
   bool is_article =
       ws_str_contains(types, WS_STR("Article")) || ws_str_contains(types, WS_STR("BlogPosting"));
-  found->is_thread |= is_thread;
   found->is_article |= is_article;
+  found->is_thread |= ws_str_contains(types, WS_STR("DiscussionForumPosting")) ||
+                      ws_str_contains(types, WS_STR("QAPage"));
+  if (!found->person.len && ws_str_contains(types, WS_STR("Person")))
+    found->person = ws_json_string_at(object, "name", arena);
   /* These are parts of a page, with authors and dates of their own. */
   if (!is_article &&
       (ws_str_contains(types, WS_STR("Comment")) || ws_str_contains(types, WS_STR("Object"))))
     return;
-  found->has_author |= own.has_author;
-  keep_first(json, &found->headline, own.headline);
-  keep_first(json, &found->author, own.author);
-  keep_first(json, &found->published, own.published);
-  keep_first(json, &found->body, own.body);
+  found->has_author |= ws_json_member(object, WS_STR("author")) != NULL;
+  if (!found->author.len) found->author = ws_json_names_at(object, "author", arena);
+  if (!found->headline.len) found->headline = ws_json_string_at(object, "headline", arena);
+  if (!found->published.len) found->published = ws_json_string_at(object, "datePublished", arena);
+  if (!found->body.len) found->body = ws_json_string_at(object, "articleBody", arena);
 }
 
-static void read_value(reader *json, size_t depth) {
-  ws_json_cursor *cursor = &json->cursor;
-  char opening = depth < DEEPEST_VALUE ? ws_json_peek(cursor) : '\0';
-  if (opening == '{') {
-    read_object(json, depth);
-  } else if (opening == '[') {
-    for (bool is_first = true; ws_json_next_item(cursor, is_first); is_first = false)
-      read_value(json, depth + 1);
-  } else {
-    ws_json_walk_past(cursor);
+/* A page's main entity is read before the object that holds it, and so has the first say. */
+static void read_value(ws_json_ld *found, const ws_json_node *value, ws_arena *arena) {
+  WS_JSON_EACH_ITEM (item, value) {
+    if (value->type == WS_JSON_ARRAY || ws_html_is_listed(ws_json_name(item), "@graph mainEntity"))
+      read_value(found, item, arena);
   }
+  if (value->type == WS_JSON_OBJECT) read_object(found, value, arena);
 }
 
 void ws_json_ld_read(ws_json_ld *found, ws_str script, ws_arena *arena) {
-  ws_buffer rewritten = {0};
-  reader json = {
-      .cursor = {.text = ws_arena_copy(arena, ws_str_trim(script)), .rewritten = &rewritten},
-      .found = found,
-      .arena = arena};
-  if (ws_buffer_reserve(&rewritten, script.len + 1)) read_value(&json, 0);
-  arena->failed |= rewritten.failed;
-  ws_buffer_release(&rewritten);
+  ws_json_tree tree = {.max_size = TREE_MEMORY};
+  ws_json_parse(&tree, ws_arena_copy(arena, script), NULL);
+  if (tree.root) read_value(found, tree.root, arena);
+  arena->failed |= tree.nodes.failed || tree.rewritten.failed;
+  ws_buffer_release(&tree.nodes);
+  ws_buffer_release(&tree.rewritten);
 }

@@ -11,8 +11,7 @@ typedef struct {
   bool has_author, is_article, is_thread;
 } ws_json_ld;
 
-/* Fills in what `found` still lacks, as far as `script` is well formed. The texts live in `arena`.
- */
+/* Fills in what `found` still lacks, unless `script` is malformed. The texts live in `arena`. */
 void ws_json_ld_read(ws_json_ld *found, ws_str script, ws_arena *arena);
 
 #endif
