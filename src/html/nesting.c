@@ -127,8 +127,8 @@ static bool is_section(uint8_t tag) {
   return tag == GUMBO_TAG_TBODY || tag == GUMBO_TAG_THEAD || tag == GUMBO_TAG_TFOOT;
 }
 
-/* Whether the current element is one that takes only certain children. */
-static bool is_choosy(const nester *tree) {
+/* Whether the current element takes only certain children, as a table or a <select> does. */
+static bool restricts_children(const nester *tree) {
   uint8_t tag = current(tree);
   return tree->open_counts[GUMBO_TAG_SELECT] || tag == GUMBO_TAG_TABLE ||
          (GROUPS[tag] & (TABLE_PART | SCOPE)) == TABLE_PART;
@@ -149,7 +149,7 @@ static bool belongs_in(uint8_t tag, uint8_t parent) {
 
 static void start_in_body(nester *tree, const ws_html_piece *piece) {
   uint8_t tag = piece->nests_as;
-  if (is_choosy(tree)) {
+  if (restricts_children(tree)) {
     if (tag == GUMBO_TAG_TR && current(tree) == GUMBO_TAG_TABLE) add_implied(tree, GUMBO_TAG_TBODY);
     tree->has_given_up |= !belongs_in(tag, current(tree));
   } else if (tag == GUMBO_TAG_HTML || tag == GUMBO_TAG_HEAD || tag == GUMBO_TAG_BODY) {
@@ -171,12 +171,12 @@ static void start_in_body(nester *tree, const ws_html_piece *piece) {
 
 static void end_in_body(nester *tree, uint8_t tag) {
   if (tag == GUMBO_TAG_BODY || tag == GUMBO_TAG_HTML) {
-    tree->has_given_up |= is_choosy(tree);
+    tree->has_given_up |= restricts_children(tree);
   } else if (tag == current(tree)) {
     close_current(tree);
   } else if (tag == GUMBO_TAG_TABLE && is_section(current(tree))) {
     close_nearest(tree, tag, 0, GUMBO_TAG_LAST);
-  } else if (is_choosy(tree) || is_in(tag, TABLE_PART) || tag == GUMBO_TAG_BR ||
+  } else if (restricts_children(tree) || is_in(tag, TABLE_PART) || tag == GUMBO_TAG_BR ||
              ws_html_tag_is(tag, WS_TAG_HEADING)) {
     tree->has_given_up = true;
   } else if (tag == GUMBO_TAG_P) {
@@ -251,7 +251,7 @@ bool ws_html_nest(ws_html_node *nodes, ws_html_pieces pieces) {
     } else {
       /* Words between the rows of a table are moved in front of it. */
       tree.has_given_up |=
-          !piece->is_blank && !tree.open_counts[GUMBO_TAG_SELECT] && is_choosy(&tree);
+          !piece->is_blank && !tree.open_counts[GUMBO_TAG_SELECT] && restricts_children(&tree);
       add(&tree, piece);
     }
   }

@@ -61,11 +61,7 @@ static void scan_tag(ws_html_scanner *scanner, ws_html_token *token) {
   }
   token->kind = is_end_tag ? WS_TOKEN_END_TAG : WS_TOKEN_START_TAG;
   token->text = ws_str_between(name, name_end);
-  if (!ws_str_equal(token->text, scanner->last_name)) {
-    scanner->last_name = token->text;
-    scanner->last_tag = ws_html_tag_named(token->text);
-  }
-  token->tag = scanner->last_tag;
+  token->tag = ws_html_tag_named(token->text);
   token->attributes = ws_str_between(name_end, rest.data);
   token->attribute_count = count;
   token->is_closed =

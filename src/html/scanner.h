@@ -30,10 +30,8 @@ enum { WS_HTML_KEPT_ATTRIBUTES = 16 };
 /* Set `rest`, and zero what you do not set. */
 typedef struct {
   ws_str rest;
-  bool xml;         /* "/>" closes any element, as in XHTML and SVG */
-  ws_str raw_name;  /* of the raw text element that has just started */
-  ws_str last_name; /* tags come in pairs, so the last look-up is kept */
-  GumboTag last_tag;
+  bool xml;        /* "/>" closes any element, as in XHTML and SVG */
+  ws_str raw_name; /* of the raw text element that has just started */
   ws_html_attribute attributes[WS_HTML_KEPT_ATTRIBUTES]; /* the last tag's, unless it had more */
 } ws_html_scanner;
 

@@ -9,7 +9,7 @@
 
 #include "base/clock.h"
 #include "html/charset.h"
-#include "html/skeleton.h"
+#include "html/pieces.h"
 #include "html/text.h"
 #include "text/plain.h"
 

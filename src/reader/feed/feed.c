@@ -70,14 +70,9 @@ static bool write_html(feed_writer *to, ws_str html, const ws_url *base) {
   ws_page part = {0};
   ws_content content;
   bool is_written =
-      ws_html_parse(&document, html, WS_STR("text/html; charset=utf-8"), limits, to->error);
-  if (is_written) {
-    ws_html_status status =
-        ws_content_of_all(&content, &document)
-            ? ws_render_markdown(&part, &content, to->source->url, base, limits.deadline)
-            : WS_HTML_OUT_OF_MEMORY;
-    is_written = !status || ws_html_refuse(to->error, status, limits);
-  }
+      ws_html_parse(&document, html, WS_STR("text/html; charset=utf-8"), limits, to->error) &&
+      (ws_content_of_all(&content, &document) || ws_error_no_memory(to->error)) &&
+      ws_render_markdown(&part, &content, to->source->url, base, limits, to->error);
   if (is_written && part.markdown.len) {
     ws_writer_gap(&to->writer, WS_GAP_PARAGRAPH);
     ws_writer_syntax(&to->writer, ws_buffer_str(&part.markdown));

@@ -5,7 +5,6 @@
 #include "reader/html/obstacle.h"
 #include "reader/html/shadow.h"
 #include "reader/html/streamed.h"
-#include "reader/markdown/writer.h"
 #include "reader/render/render.h"
 
 enum {
@@ -57,13 +56,8 @@ static bool find_forward(reading *job) {
 }
 
 static bool write_markdown(reading *job, const ws_content *content) {
-  ws_html_status status =
-      ws_render_markdown(job->page, content, job->source->url, &job->base, job->limits.deadline);
-  if (status == WS_HTML_TOO_LARGE) {
-    return ws_error_set(job->error, WS_ERROR_OTHER, "the page makes more than %d MiB of Markdown",
-                        WS_WRITER_MAX_SIZE >> 20);
-  }
-  return !status || ws_html_refuse(job->error, status, job->limits);
+  return ws_render_markdown(job->page, content, job->source->url, &job->base, job->limits,
+                            job->error);
 }
 
 /* A stated body is HTML, or text with a paragraph on each line. */

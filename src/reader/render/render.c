@@ -34,19 +34,19 @@ typedef struct {
   double deadline;
   size_t elements;
   ws_html_status status;
-} converter;
+} renderer;
 
-static void write_element(converter *to, const ws_html_node *element);
+static void write_element(renderer *to, const ws_html_node *element);
 
-static bool is_on_one_line(const converter *to) { return to->writer.heading || to->writer.in_cell; }
+static bool is_on_one_line(const renderer *to) { return to->writer.heading || to->writer.in_cell; }
 
 /* What the next text would follow directly. */
-static char last_byte(const converter *to) {
+static char last_byte(const renderer *to) {
   const ws_buffer *out = to->writer.out;
   return out->len && !to->writer.gap ? out->data[out->len - 1] : ' ';
 }
 
-static bool can_go_on(converter *to) {
+static bool is_within_limits(renderer *to) {
   if (to->writer.out->failed || to->scratch.failed || to->urls.failed || to->page->arena.failed)
     to->status = WS_HTML_OUT_OF_MEMORY;
   else if (to->writer.out->len > WS_WRITER_MAX_SIZE ||
@@ -58,7 +58,7 @@ static bool can_go_on(converter *to) {
 }
 
 /* An anchor leads to the line that is written next, so it waits for that. */
-static void note_anchor(converter *to, const ws_html_node *element) {
+static void note_anchor(renderer *to, const ws_html_node *element) {
   ws_str name = ws_html_attribute_of(element, WS_STR("id"));
   if (!name.len && element->tag == GUMBO_TAG_A)
     name = ws_html_attribute_of(element, WS_STR("name"));
@@ -67,12 +67,12 @@ static void note_anchor(converter *to, const ws_html_node *element) {
   to->writes_at_anchor = to->writer.writes;
 }
 
-static void place_anchors(converter *to) {
+static void place_anchors(renderer *to) {
   while (to->placed_anchors < to->page->anchor_count && to->writer.writes > to->writes_at_anchor)
     to->page->anchors[to->placed_anchors++].offset = to->writer.line_offset;
 }
 
-static void write_text(converter *to, ws_str text) {
+static void write_text(renderer *to, ws_str text) {
   ws_writer *writer = &to->writer;
   ws_tex_finder finder = {.rest = text};
   for (ws_str before, tex;
@@ -83,11 +83,11 @@ static void write_text(converter *to, ws_str text) {
   ws_writer_text(writer, finder.rest);
 }
 
-static void write_children(converter *to, const ws_html_node *element) {
+static void write_children(renderer *to, const ws_html_node *element) {
   WS_CONTENT_EACH_CHILD(child, to->content, element) {
     if (child->tag == WS_HTML_TEXT_NODE) {
       if (child >= to->captions_end) write_text(to, child->text);
-    } else if (can_go_on(to)) {
+    } else if (is_within_limits(to)) {
       note_anchor(to, child);
       if (!to->writer.marks[WS_MARK_CODE].len && ws_inline_stands_apart(child, last_byte(to)))
         ws_writer_gap(&to->writer, WS_GAP_SPACE);
@@ -101,13 +101,13 @@ static void write_children(converter *to, const ws_html_node *element) {
   }
 }
 
-static void write_between(converter *to, const ws_html_node *element, ws_gap gap) {
+static void write_between(renderer *to, const ws_html_node *element, ws_gap gap) {
   ws_writer_gap(&to->writer, gap);
   write_children(to, element);
   ws_writer_gap(&to->writer, gap);
 }
 
-static void write_marked(converter *to, const ws_html_node *element, ws_mark mark, ws_str text) {
+static void write_marked(renderer *to, const ws_html_node *element, ws_mark mark, ws_str text) {
   ws_str *marks = to->writer.marks, outer = marks[mark];
   marks[mark] = text;
   write_children(to, element);
@@ -115,7 +115,7 @@ static void write_marked(converter *to, const ws_html_node *element, ws_mark mar
 }
 
 /* There is one kind at a time. Striking out changes the meaning, so it comes before the others. */
-static void write_emphasis(converter *to, const ws_html_node *element, ws_str delimiter) {
+static void write_emphasis(renderer *to, const ws_html_node *element, ws_str delimiter) {
   const ws_writer *writer = &to->writer;
   bool is_needless = writer->marks[WS_MARK_CODE].len || writer->marks[WS_MARK_EMPHASIS].len ||
                      (writer->heading && delimiter.len > 1);
@@ -134,7 +134,7 @@ static bool is_route(ws_str url) {
 }
 
 /* Empty unless the reference leads to another page on the web. */
-static ws_str absolute_url(converter *to, ws_str reference) {
+static ws_str absolute_url(renderer *to, ws_str reference) {
   ws_url url;
   reference = ws_str_trim(reference);
   if (!reference.len || (*reference.data == '#' && !is_route(reference)) ||
@@ -145,7 +145,7 @@ static ws_str absolute_url(converter *to, ws_str reference) {
                                                                                       : url.text;
 }
 
-static void write_link(converter *to, const ws_html_node *link) {
+static void write_link(renderer *to, const ws_html_node *link) {
   ws_str target = ws_html_attribute_of(link, WS_STR("href"));
   ws_str url = ws_str_starts_with_fold(target, WS_STR("mailto:")) && target.len <= WS_URL_MAX_LENGTH
                    ? ws_arena_copy(&to->urls, ws_plain_line(target, &to->scratch))
@@ -156,14 +156,14 @@ static void write_link(converter *to, const ws_html_node *link) {
     write_children(to, link);
 }
 
-static bool write_formula(converter *to, const ws_html_node *element) {
+static bool write_formula(renderer *to, const ws_html_node *element) {
   ws_buffer_clear(&to->scratch);
   if (!ws_formula_add_tex(&to->scratch, element)) return false;
   ws_writer_tex(&to->writer, ws_buffer_str(&to->scratch));
   return true;
 }
 
-static void write_image(converter *to, const ws_html_node *image) {
+static void write_image(renderer *to, const ws_html_node *image) {
   if (write_formula(to, image) || image < to->captions_end) return;
   ws_buffer_clear(&to->scratch);
   const ws_html_node *captions_end = ws_image_add_caption(&to->scratch, to->content, image);
@@ -182,7 +182,7 @@ static void write_image(converter *to, const ws_html_node *image) {
   ws_buffer_release(&cleaned);
 }
 
-static void write_heading(converter *to, const ws_html_node *heading) {
+static void write_heading(renderer *to, const ws_html_node *heading) {
   ws_writer *writer = &to->writer;
   if (is_on_one_line(to)) {
     write_between(to, heading, WS_GAP_SPACE);
@@ -202,13 +202,13 @@ static void write_heading(converter *to, const ws_html_node *heading) {
     ws_page_add_heading(to->page, level, text, writer->line_offset);
 }
 
-static void write_quotation(converter *to, const ws_html_node *quotation) {
+static void write_quotation(renderer *to, const ws_html_node *quotation) {
   bool entered = ws_writer_enter(&to->writer, "> ", WS_GAP_PARAGRAPH);
   write_between(to, quotation, WS_GAP_PARAGRAPH);
   if (entered) ws_writer_leave(&to->writer);
 }
 
-static void write_list(converter *to, const ws_html_node *element) {
+static void write_list(renderer *to, const ws_html_node *element) {
   list *outer = to->list;
   list own = {.is_ordered = element->tag == GUMBO_TAG_OL,
               .is_nested = outer != NULL,
@@ -226,7 +226,7 @@ static void write_list(converter *to, const ws_html_node *element) {
   ws_writer_gap(&to->writer, WS_GAP_PARAGRAPH);
 }
 
-static void write_item(converter *to, const ws_html_node *item) {
+static void write_item(renderer *to, const ws_html_node *item) {
   ws_writer *writer = &to->writer;
   list stray = {0}, *own = to->list ? to->list : &stray;
   char marker[WS_WRITER_MARKER_SIZE] = "- ";
@@ -261,7 +261,7 @@ static void write_code_lines(ws_writer *writer, ws_str code) {
   ws_writer_gap(writer, WS_GAP_SPACE);
 }
 
-static void write_code_block(converter *to, const ws_html_node *block) {
+static void write_code_block(renderer *to, const ws_html_node *block) {
   ws_buffer_clear(&to->scratch);
   ws_code_block_add_text(&to->scratch, to->content, block);
   if (is_on_one_line(to))
@@ -278,7 +278,7 @@ static void write_empty_row(ws_writer *writer, size_t columns, ws_str cell) {
 
 /* Tables that compare things draw their ticks and crosses, and name them only for screen readers.
  */
-static void write_cell(converter *to, const ws_html_node *cell) {
+static void write_cell(renderer *to, const ws_html_node *cell) {
   size_t writes = to->writer.writes;
   write_between(to, cell, WS_GAP_SPACE);
   if (to->writer.writes > writes) return;
@@ -286,7 +286,7 @@ static void write_cell(converter *to, const ws_html_node *cell) {
   ws_writer_gap(&to->writer, WS_GAP_SPACE);
 }
 
-static void write_row(converter *to, size_t columns) {
+static void write_row(renderer *to, size_t columns) {
   ws_writer *writer = &to->writer;
   ws_writer_syntax(writer, WS_STR("|"));
   writer->in_cell = true;
@@ -299,7 +299,7 @@ static void write_row(converter *to, size_t columns) {
   ws_writer_gap(writer, WS_GAP_LINE);
 }
 
-static void write_table(converter *to, const ws_html_node *table) {
+static void write_table(renderer *to, const ws_html_node *table) {
   ws_writer *writer = &to->writer;
   if (ws_code_block_is_table(to->content, table)) {
     write_code_block(to, table);
@@ -324,36 +324,35 @@ static void write_table(converter *to, const ws_html_node *table) {
     write_empty_row(writer, columns, WS_STR(" |"));
   write_empty_row(writer, columns, WS_STR(" --- |"));
   if (!has_header) write_row(to, columns);
-  while (can_go_on(to) && ws_grid_next_row(&to->grid)) write_row(to, columns);
+  while (is_within_limits(to) && ws_grid_next_row(&to->grid)) write_row(to, columns);
   ws_writer_gap(writer, WS_GAP_PARAGRAPH);
 }
 
-static void write_enclosed(converter *to, const ws_html_node *element, ws_enclosure around) {
+static void write_enclosed(renderer *to, const ws_html_node *element, ws_enclosure around) {
   ws_writer_text(&to->writer, ws_str_of(around.before));
   write_children(to, element);
   ws_writer_text(&to->writer, ws_str_of(around.after));
 }
 
-static void write_raised_or_lowered(converter *to, const ws_html_node *element) {
+static void write_raised_or_lowered(renderer *to, const ws_html_node *element) {
   ws_buffer_clear(&to->scratch);
   ws_content_add_text(&to->scratch, to->content, element, WS_LONGEST_SCRIPT);
   write_enclosed(to, element,
                  ws_inline_script_marks(element, ws_buffer_str(&to->scratch), last_byte(to)));
 }
 
-/* Returns false for an element that is to be written as its tag says. */
-static bool write_by_purpose(converter *to, const ws_html_node *element) {
+/* The tag that an element is written as. */
+static GumboTag tag_of(const renderer *to, const ws_html_node *element) {
   switch (ws_content_purpose(to->content, element)) {
-  case WS_PURPOSE_FORMULA: write_formula(to, element); return true;
-  case WS_PURPOSE_CODE: write_code_block(to, element); return true;
-  default: return false;
+  case WS_PURPOSE_FORMULA: return GUMBO_TAG_MATH;
+  case WS_PURPOSE_CODE: return GUMBO_TAG_PRE;
+  default: return element->tag;
   }
 }
 
-static void write_element(converter *to, const ws_html_node *element) {
+static void write_element(renderer *to, const ws_html_node *element) {
   ws_writer *writer = &to->writer;
-  if (write_by_purpose(to, element)) return;
-  switch (element->tag) {
+  switch (tag_of(to, element)) {
   case GUMBO_TAG_A: write_link(to, element); break;
   case GUMBO_TAG_IMAGE:
   case GUMBO_TAG_IMG: write_image(to, element); break;
@@ -406,20 +405,24 @@ static void write_element(converter *to, const ws_html_node *element) {
   }
 }
 
-ws_html_status ws_render_markdown(ws_page *page, const ws_content *content, const ws_url *url,
-                                  const ws_url *base, double deadline) {
-  converter to = {.writer = {.out = &page->markdown},
-                  .page = page,
-                  .captions_end = content->nodes,
-                  .content = content,
-                  .base = base,
-                  .deadline = deadline};
+bool ws_render_markdown(ws_page *page, const ws_content *content, const ws_url *url,
+                        const ws_url *base, ws_html_limits limits, ws_error *error) {
+  renderer to = {.writer = {.out = &page->markdown},
+                 .page = page,
+                 .captions_end = content->nodes,
+                 .content = content,
+                 .base = base,
+                 .deadline = limits.deadline};
   to.own_url = without_fragment(url->text);
   write_children(&to, content->nodes);
   ws_writer_finish(&to.writer);
   page->anchor_count = to.placed_anchors;
-  if (!to.status) can_go_on(&to);
+  if (!to.status) is_within_limits(&to);
   ws_arena_release(&to.urls);
   ws_buffer_release(&to.scratch);
-  return to.status;
+  if (to.status == WS_HTML_TOO_LARGE) {
+    return ws_error_set(error, WS_ERROR_OTHER, "the page makes more than %d MiB of Markdown",
+                        WS_WRITER_MAX_SIZE >> 20);
+  }
+  return !to.status || ws_html_refuse(error, to.status, limits);
 }

@@ -8,8 +8,8 @@
 
 /* Fills in the page's Markdown, outline and anchors.
  * Links are resolved against `base`; those that lead back to `url` become plain text.
- * WS_HTML_TOO_LARGE is for Markdown past WS_WRITER_MAX_SIZE. */
-ws_html_status ws_render_markdown(ws_page *page, const ws_content *content, const ws_url *url,
-                                  const ws_url *base, double deadline);
+ * Fails past the deadline, and for Markdown larger than WS_WRITER_MAX_SIZE. */
+bool ws_render_markdown(ws_page *page, const ws_content *content, const ws_url *url,
+                        const ws_url *base, ws_html_limits limits, ws_error *error);
 
 #endif
