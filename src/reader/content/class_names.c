@@ -5,9 +5,9 @@
 /* These say how to read the words around them. */
 enum {
   WHOLE_NAME = 1 << 16, /* the word counts only as a whole class name */
-  DESCRIBING = 1 << 18,
-  ARTICLE = 1 << 19,
-  TEXT = 1 << 20,
+  DESCRIBING = 1 << 17, /* the words after it describe the element, and do not name it */
+  ARTICLE = 1 << 18,
+  TEXT = 1 << 19,
   NAMED_FLAGS = WHOLE_NAME - 1,
 };
 

@@ -40,7 +40,7 @@ typedef struct {
 
 void ws_vocabulary_init(ws_vocabulary *vocabulary);
 
-/* Gives WS_NAMED_ flags for a list of classes, or for an id. The text must outlive the vocabulary.
- */
+/* Gives WS_NAMED_ flags for a list of classes or an id, which must outlive the vocabulary. */
 unsigned ws_named_by(ws_vocabulary *vocabulary, ws_str names);
+
 #endif

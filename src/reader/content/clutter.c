@@ -61,8 +61,7 @@ static bool links_within_site(const ws_html_node *element, ws_str site) {
   return true;
 }
 
-/* Whether a box is the text's sources: one link to another site, or titles that all are such links.
- */
+/* Whether a box lists the text's sources: one link, or several titles, all on other sites. */
 static bool lists_sources(const ws_html_node *element, const ws_measure *own, ws_str site) {
   if ((own->holds & WS_HOLDS_IMAGE) ||
       (own->links > 1 && own->linked / own->links < SHORTEST_HEADLINE))
@@ -119,8 +118,8 @@ static bool leads_away(const ws_survey *page, const ws_html_node *element, place
   if (page->measures->holds & WS_HOLDS_CODE) return false;
   bool is_line =
       ws_html_tag_is(element->tag, WS_TAG_BLOCK) && element->end - element <= LARGEST_LINE;
-  bool is_pointer = at.is_trailing ? own->linked > own->text / 3 : is_headline_link(element, own);
-  return is_line && is_pointer && links_within_site(element, site);
+  bool is_teaser = at.is_trailing ? own->linked > own->text / 3 : is_headline_link(element, own);
+  return is_line && is_teaser && links_within_site(element, site);
 }
 
 static bool is_clutter(const ws_survey *page, const ws_html_node *element, place at, bool has_story,
@@ -182,7 +181,7 @@ static bool ends_section_of(const ws_html_node *label, const ws_html_node *next)
 }
 
 /* Drops each label that introduced only what has been dropped. */
-static void drop_idle_labels(const ws_survey *page) {
+static void drop_orphaned_labels(const ws_survey *page) {
   const ws_content *content = page->content;
   const ws_html_node *label = NULL;
   bool has_lost_text = false;
@@ -207,5 +206,5 @@ void ws_clutter_drop(const ws_survey *page, bool has_story, ws_str site) {
   drop_before_headline(page);
   ws_survey_measure(page);
   drop_boxes(page, has_story, site);
-  drop_idle_labels(page);
+  drop_orphaned_labels(page);
 }

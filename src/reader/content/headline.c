@@ -138,7 +138,7 @@ static const ws_html_node *find_plain(const ws_content *content, const titles *k
 
 /* Where a heading stands. */
 typedef struct {
-  const ws_html_node *furniture_end, *margin_end;
+  const ws_html_node *boilerplate_end, *margin_end;
   bool follows_h1;
 } place;
 
@@ -151,7 +151,7 @@ static double score_of(const titles *known, const ws_html_node *heading, ws_str 
     return 0;
   double score = likeness(known, &text);
   if (heading->tag == GUMBO_TAG_H1) score += around.follows_h1 ? 0.4 : 0.7;
-  if (heading < around.furniture_end) score -= 0.3;
+  if (heading < around.boilerplate_end) score -= 0.3;
   if (heading < around.margin_end && ends_title(known, &text)) score -= 0.8;
   return score;
 }
@@ -186,10 +186,10 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
   ws_buffer text = {0};
   WS_CONTENT_EACH(node, content, content->nodes) {
     ws_purpose purpose = ws_content_purpose(content, node);
-    if (purpose == WS_PURPOSE_MAIN) around.furniture_end = around.margin_end = node;
+    if (purpose == WS_PURPOSE_MAIN) around.boilerplate_end = around.margin_end = node;
     if (purpose == WS_PURPOSE_MARGIN && node >= around.margin_end) around.margin_end = node->end;
-    if (purpose > WS_PURPOSE_MARGIN && node >= around.furniture_end)
-      around.furniture_end = node->end;
+    if (purpose > WS_PURPOSE_MARGIN && node >= around.boilerplate_end)
+      around.boilerplate_end = node->end;
     if (!ws_html_tag_is(node->tag, WS_TAG_HEADING)) continue;
     ws_buffer_clear(&text);
     ws_content_add_text(&text, content, node, 4 * LONGEST_HEADLINE);
@@ -200,7 +200,7 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
       letters own = letters_of(ws_buffer_str(&text));
       is_like_title = !known.stated.len || likeness(&known, &own) >= 0.8;
     }
-    around.follows_h1 |= node->tag == GUMBO_TAG_H1 && score > 0 && node >= around.furniture_end;
+    around.follows_h1 |= node->tag == GUMBO_TAG_H1 && score > 0 && node >= around.boilerplate_end;
     node = node->end - 1;
   }
   ws_buffer_release(&text);

@@ -1,7 +1,7 @@
 #include "reader/content/main_content.h"
 
+#include "reader/content/boilerplate.h"
 #include "reader/content/clutter.h"
-#include "reader/content/furniture.h"
 #include "reader/content/headline.h"
 #include "reader/content/story.h"
 
@@ -59,7 +59,7 @@ bool ws_content_find(ws_content *content, ws_html_document *document, const ws_m
   content->headline = ws_headline_find(content, metadata);
   ws_survey_measure(&page);
   content->page_prose = page.measures->prose;
-  ws_furniture_drop(&page);
+  ws_boilerplate_drop(&page);
   ws_survey_measure(&page);
   const ws_html_node *scope = declared_main(&page);
   const ws_html_node *story = ws_story_find(&page, scope);

@@ -1,14 +1,14 @@
 #include "reader/content/purpose.h"
 
+#include "reader/content/panel.h"
 #include "reader/formula/formula.h"
 
-enum { LONGEST_CLASS_LIST = 256, LONGEST_TELLING_ID = 30, DEEPEST_NUMBER = 4, LARGEST_TITLE = 24 };
-enum { LONGEST_LABEL = 60 }; /* in bytes: longer text is no label of a control */
+enum { LONGEST_TELLING_ID = 30 /* bytes */, DEEPEST_NUMBER = 4, LARGEST_NUMBER = 24 /* nodes */ };
 
 /* The attributes that bear on an element's purpose. */
 typedef struct {
   ws_str classes, id, role, itemprop;
-  bool is_hidden, is_labelled, is_struck, is_preformatted, is_unselectable;
+  bool is_hidden, is_struck, is_preformatted, is_unselectable;
 } clues;
 
 static bool is_zero(ws_str value) {
@@ -65,16 +65,6 @@ static bool has_only_numbers(const ws_html_node *node, int depth) {
   return true;
 }
 
-bool ws_is_question(const ws_html_node *element) {
-  if (element->end - element > LARGEST_TITLE) return false;
-  for (const ws_html_node *node = element; node < element->end; node++) {
-    ws_str text = node->tag == WS_HTML_TEXT_NODE ? ws_str_trim(node->text) : WS_STR("");
-    if (ws_str_ends_with_fold(text, WS_STR("?")) || ws_str_ends_with_fold(text, WS_STR("？")))
-      return true;
-  }
-  return false;
-}
-
 static bool is_text_beside(const ws_html_node *element, const ws_html_node *node) {
   return node->tag == WS_HTML_TEXT_NODE && !node->is_blank && node->parent == element->parent;
 }
@@ -86,7 +76,7 @@ bool ws_is_within_sentence(const ws_html_node *element) {
 
 /* Whether an element is hidden from screen readers, and shows a number. */
 static bool is_drawn_number(const ws_html_node *element) {
-  if (!element || element->end - element > LARGEST_TITLE ||
+  if (!element || element->end - element > LARGEST_NUMBER ||
       !ws_html_is_listed(ws_html_attribute_of(element, WS_STR("aria-hidden")), "true"))
     return false;
   for (const ws_html_node *node = element; node < element->end; node++) {
@@ -97,22 +87,7 @@ static bool is_drawn_number(const ws_html_node *element) {
   return false;
 }
 
-static bool controls_panel(const ws_html_node *element) {
-  return !ws_html_attribute_of(element, WS_STR("aria-haspopup")).data &&
-         (ws_html_attribute_of(element, WS_STR("aria-controls")).data ||
-          ws_html_attribute_of(element, WS_STR("aria-expanded")).data);
-}
-
-/* The question above a folded answer, or the name of a tab. */
-static bool is_title_of_panel(const ws_html_node *button) {
-  if (ws_html_tag_is(button->parent->tag, WS_TAG_HEADING) && button->position == 1) return true;
-  if (ws_html_is_listed(ws_html_attribute_of(button, WS_STR("role")), "tab")) return true;
-  const ws_html_node *next = ws_html_next_element(button);
-  return controls_panel(button) || (next && ws_is_question(button));
-}
-
-/* Whether a <noscript> holds just a picture that a script would have loaded into another element.
- */
+/* Whether a <noscript> holds just a picture, and no <img> beside it shows the same one. */
 static bool is_only_picture(const ws_html_node *noscript) {
   const ws_html_node *before = noscript->previous, *after = ws_html_next_element(noscript);
   return noscript->end == noscript + 2 && noscript[1].tag == GUMBO_TAG_IMG &&
@@ -136,8 +111,8 @@ static ws_purpose purpose_of_tag(const ws_html_node *element) {
   case GUMBO_TAG_NOSCRIPT:
     return is_only_picture(element) ? WS_PURPOSE_UNKNOWN : WS_PURPOSE_FALLBACK;
   case GUMBO_TAG_BUTTON:
-    return is_title_of_panel(element) || ws_is_within_sentence(element) ? WS_PURPOSE_UNKNOWN
-                                                                        : WS_PURPOSE_NONE;
+    return ws_is_title_of_panel(element) || ws_is_within_sentence(element) ? WS_PURPOSE_UNKNOWN
+                                                                           : WS_PURPOSE_NONE;
   case GUMBO_TAG_TEXTAREA: /* one that cannot be typed in holds something to copy */
     return ws_html_attribute_of(element, WS_STR("readonly")).data ? WS_PURPOSE_CODE
                                                                   : WS_PURPOSE_NONE;
@@ -164,7 +139,6 @@ static clues clues_of(const ws_html_node *element) {
     if (ws_str_equal(name, WS_STR("id"))) found.id = value;
     if (ws_str_equal(name, WS_STR("role"))) found.role = value;
     if (ws_str_equal(name, WS_STR("itemprop"))) found.itemprop = value;
-    if (ws_str_equal(name, WS_STR("aria-labelledby"))) found.is_labelled = true;
     if (ws_str_equal(name, WS_STR("style"))) read_style(&found, element, value);
     if (ws_str_equal(name, WS_STR("hidden")))
       found.is_hidden |= !ws_html_is_listed(value, "until-found");
@@ -175,51 +149,8 @@ static clues clues_of(const ws_html_node *element) {
   return found;
 }
 
-/* Whether a short element is a question, or has a control that unfolds something. */
-static bool opens_panel(const ws_html_node *title) {
-  if (title->end - title > LARGEST_TITLE) return false;
-  for (const ws_html_node *node = title; node < title->end; node++) {
-    if (controls_panel(node)) return true;
-  }
-  return ws_is_question(title);
-}
-
-static bool has_long_text(const ws_html_node *element) {
-  for (const ws_html_node *node = element; node < element->end && node - element < LARGEST_TITLE;
-       node++) {
-    if (node->tag == WS_HTML_TEXT_NODE && ws_str_trim(node->text).len > LONGEST_LABEL) return true;
-  }
-  return false;
-}
-
-static bool starts_with_code(const ws_html_node *element) {
-  for (const ws_html_node *node = element; node < element->end && node - element < LARGEST_TITLE;
-       node++) {
-    if (node->tag == GUMBO_TAG_PRE) return true;
-  }
-  return false;
-}
-
-/* A hidden element that a click would open. */
-static bool is_panel(const ws_html_node *element, const clues *own, unsigned named,
-                     ws_vocabulary *vocabulary) {
-  bool is_rest = (named | ws_named_by(vocabulary, own->id)) & WS_NAMED_MORE;
-  if (is_rest && has_long_text(element)) return true;
-  if (!ws_html_tag_is(element->tag, WS_TAG_BLOCK)) return false;
-  if ((named & WS_NAMED_PANEL) || own->is_labelled || element->tag == GUMBO_TAG_DD ||
-      ws_html_is_listed(own->role, "tabpanel region"))
-    return true;
-  if (!element->previous) return false;
-  if (opens_panel(element->previous)) return true;
-  if (element->previous->tag == GUMBO_TAG_BUTTON && has_long_text(element)) return true;
-  /* The same example for another language or system. */
-  if (starts_with_code(element) && starts_with_code(element->previous)) return true;
-  ws_str around = ws_html_attribute_of(element->parent, WS_STR("class"));
-  return around.len <= LONGEST_CLASS_LIST && (ws_named_by(vocabulary, around) & WS_NAMED_PANEL);
-}
-
 /* The names of headings and cells describe their words, not their place on the page. */
-static bool can_be_named_furniture(GumboTag tag) {
+static bool can_be_named_boilerplate(GumboTag tag) {
   return tag == GUMBO_TAG_DIV || tag == GUMBO_TAG_SECTION || tag == GUMBO_TAG_ASIDE ||
          tag == GUMBO_TAG_HEADER || tag == GUMBO_TAG_UL || tag == GUMBO_TAG_OL ||
          tag == GUMBO_TAG_P || tag == GUMBO_TAG_FORM || tag == GUMBO_TAG_TABLE ||
@@ -234,7 +165,7 @@ bool ws_is_subsection(const ws_html_node *element) {
          (element->tag == GUMBO_TAG_SECTION && element->parent->tag == element->tag);
 }
 
-/* Its id is then made of its heading's words, and says nothing of its purpose. */
+/* The id of such a section is made of its heading's words, and says nothing of its purpose. */
 static bool is_section_of_text(const ws_html_node *element, ws_str id) {
   if (ws_is_subsection(element) || id.len > LONGEST_TELLING_ID) return true;
   const ws_html_node *first = element + 1, *before = element->previous;
@@ -294,7 +225,7 @@ ws_purpose ws_purpose_of(const ws_html_node *element, ws_vocabulary *vocabulary,
   if ((named & WS_NAMED_SPOKEN) && !is_drawn_number(element->previous) &&
       !is_drawn_number(ws_html_next_element(element)))
     return WS_PURPOSE_NONE;
-  if ((own.is_hidden || (named & WS_NAMED_HIDDEN)) && !is_panel(element, &own, named, vocabulary))
+  if ((own.is_hidden || (named & WS_NAMED_HIDDEN)) && !ws_is_panel(element, named, vocabulary))
     return WS_PURPOSE_HIDDEN;
   if (in_code || (named & WS_NAMED_FORMULA)) return purpose;
   if (!purpose && (own.is_struck || (named & WS_NAMED_STRUCK))) return WS_PURPOSE_STRUCK;
@@ -306,7 +237,7 @@ ws_purpose ws_purpose_of(const ws_html_node *element, ws_vocabulary *vocabulary,
   bool is_beside_text = element->tag == GUMBO_TAG_ASIDE || element->tag == GUMBO_TAG_FOOTER;
   if (is_beside_text && named == WS_NAMED_NOTE) return WS_PURPOSE_UNKNOWN;
   if (own.role.len) purpose = purpose_of_role(own.role, purpose);
-  if (purpose == WS_PURPOSE_MAIN || !can_be_named_furniture(element->tag)) return purpose;
+  if (purpose == WS_PURPOSE_MAIN || !can_be_named_boilerplate(element->tag)) return purpose;
   if (own.id.len && !is_section_of_text(element, own.id)) named |= ws_named_by(vocabulary, own.id);
   ws_purpose by_name = purpose_of_names(named);
   return by_name > purpose ? by_name : purpose;

@@ -30,13 +30,10 @@ typedef enum {
 /* In code, names such as "comment" say nothing of the page. */
 ws_purpose ws_purpose_of(const ws_html_node *element, ws_vocabulary *vocabulary, bool in_code);
 
-/* Whether a short element has a text that ends in a question mark. */
-bool ws_is_question(const ws_html_node *element);
-
 /* Whether an element has text of its parent on both sides. */
 bool ws_is_within_sentence(const ws_html_node *element);
 
-/* As the generators of manuals write one. */
+/* Whether an element is a section, as the generators of manuals write one. */
 bool ws_is_subsection(const ws_html_node *element);
 
 #endif

@@ -37,7 +37,7 @@ float ws_survey_weight(const ws_survey *page, const ws_html_node *element) {
                                                         : own->weight * TRUST[purpose];
 }
 
-static uint32_t what_it_is(const ws_html_node *element, ws_purpose purpose) {
+static uint32_t own_flags(const ws_html_node *element, ws_purpose purpose) {
   if (purpose == WS_PURPOSE_MAIN) return WS_HOLDS_MAIN;
   if (purpose == WS_PURPOSE_BODY) return WS_HOLDS_BODY;
   if (purpose == WS_PURPOSE_CODE || purpose == WS_PURPOSE_FORMULA) return WS_HOLDS_DATA;
@@ -62,11 +62,11 @@ typedef struct {
   uint32_t all, unlinked;
 } inline_text;
 
-static inline_text take_measure(const ws_survey *page, const ws_html_node *element, bool in_link) {
+static inline_text measure(const ws_survey *page, const ws_html_node *element, bool in_link) {
   bool is_link = element->tag == GUMBO_TAG_A && ws_html_attribute_of(element, WS_STR("href")).data;
   in_link |= is_link;
   ws_purpose purpose = ws_content_purpose(page->content, element);
-  ws_measure own = {.links = is_link, .holds = what_it_is(element, purpose)};
+  ws_measure own = {.links = is_link, .holds = own_flags(element, purpose)};
   if (purpose == WS_PURPOSE_BYLINE || element->tag == GUMBO_TAG_TIME) own.holds |= WS_HOLDS_BYLINE;
   inline_text loose = {0};
   WS_CONTENT_EACH_CHILD(child, page->content, element) {
@@ -77,7 +77,7 @@ static inline_text take_measure(const ws_survey *page, const ws_html_node *eleme
       if (!in_link) loose.unlinked += part->text;
       continue;
     }
-    inline_text inner = take_measure(page, child, in_link);
+    inline_text inner = measure(page, child, in_link);
     loose.all += inner.all;
     loose.unlinked += inner.unlinked;
     own.text += part->text;
@@ -108,4 +108,4 @@ static inline_text take_measure(const ws_survey *page, const ws_html_node *eleme
   return loose;
 }
 
-void ws_survey_measure(const ws_survey *page) { take_measure(page, page->content->nodes, false); }
+void ws_survey_measure(const ws_survey *page) { measure(page, page->content->nodes, false); }

@@ -30,7 +30,7 @@ typedef struct {
   uint32_t links;
   uint32_t blocks; /* those with text of their own */
   uint32_t holds;  /* WS_HOLDS_ flags */
-  float weight;    /* prose and a part of other text, discounted where it may be furniture */
+  float weight;    /* prose and a part of other text, discounted where it may be boilerplate */
 } ws_measure;
 
 typedef struct {

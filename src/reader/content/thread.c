@@ -1,5 +1,6 @@
 #include "reader/content/thread.h"
 
+#include "reader/content/panel.h"
 #include "reader/content/story.h"
 
 enum { LONGEST_QUESTION = 1000 /* bytes of prose */, FEWEST_LOOSE_REPLIES = 3, FEWEST_POSTS = 3 };
@@ -9,7 +10,7 @@ typedef struct {
   uint32_t size, count;
   uint32_t outermost;   /* how many are in no other */
   uint32_t beside_post; /* how many of those have prose, and share a box with the first post */
-  uint32_t other_prose; /* outside them and the furniture */
+  uint32_t other_prose; /* outside them and the boilerplate */
 } comments;
 
 static comments count_comments(const ws_survey *page) {
@@ -47,8 +48,8 @@ static bool is_post(const ws_survey *page, const ws_html_node *element) {
 /* Whether nearly all of `prose` is in a row of posts that are written alike. */
 static bool is_row_of_posts(const ws_survey *page, uint32_t prose) {
   WS_CONTENT_EACH(node, page->content, page->content->nodes) {
-    bool is_furniture = ws_content_purpose(page->content, node) >= WS_PURPOSE_MARGIN;
-    if (is_furniture || ws_survey_of(page, node)->prose <= prose / 4 * 3) {
+    bool is_boilerplate = ws_content_purpose(page->content, node) >= WS_PURPOSE_MARGIN;
+    if (is_boilerplate || ws_survey_of(page, node)->prose <= prose / 4 * 3) {
       node = node->end - 1;
       continue;
     }

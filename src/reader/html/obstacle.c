@@ -117,7 +117,7 @@ static bool needs_javascript(const ws_page *page, const ws_content *content) {
           says(&page->markdown, (const char *const[]){"loading", NULL}));
 }
 
-static const char *doubt_about(const ws_content *content) {
+static const char *warning_for(const ws_content *content) {
   /* They may be the replies of a forum that looks like a blog. */
   if (content->comments > THIN_SIZE && content->comments > 2 * content->size)
     return "most of the page's text looked like readers' comments, and was left out";
@@ -141,6 +141,6 @@ bool ws_obstacle_check_for_shell(ws_page *page, const ws_content *content, ws_er
                         "the page needs JavaScript, which the built-in reader does not run; set "
                         "fetch.provider to a fetch provider that does");
   }
-  page->warning = doubt_about(content);
+  page->warning = warning_for(content);
   return true;
 }

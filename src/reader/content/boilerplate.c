@@ -1,13 +1,12 @@
-#include "reader/content/furniture.h"
+#include "reader/content/boilerplate.h"
 
 #include "reader/content/thread.h"
 
 enum { PARAGRAPH_DISTANCE = 4 }; /* in elements */
 
-/* Follows the weightiest child down from the top. An element on that path which, even after its
- * discount, weighs half as much as the rest of the page holds the content, whatever it is called.
- */
-static void spare_wrappers(const ws_survey *page) {
+/* Follows the heaviest child down from the top. An element on that path holds the content, whatever
+ * it is called, if even its discounted weight is half that of the rest of the page. */
+static void keep_wrappers_of_content(const ws_survey *page) {
   ws_content *content = page->content;
   float rest = 0;
   for (const ws_html_node *node = content->nodes;;) {
@@ -48,7 +47,7 @@ typedef struct {
   uint32_t main_size;
 } place;
 
-/* Whether an element that is named like furniture reads like a part of the text. */
+/* Whether an element that is named like boilerplate reads like a part of the text. */
 static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, place around) {
   const ws_measure *own = ws_survey_of(page, element);
   const ws_html_node *headline = page->content->headline;
@@ -78,9 +77,10 @@ static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, 
          (element < around.main_end || (headline && element > headline));
 }
 
-static bool is_furniture(const ws_survey *page, const ws_html_node *element, place around) {
+static bool is_boilerplate(const ws_survey *page, const ws_html_node *element, place around) {
   const ws_measure *own = ws_survey_of(page, element);
   ws_purpose purpose = ws_content_purpose(page->content, element);
+  const ws_html_node *headline = page->content->headline;
   if (purpose < WS_PURPOSE_MARGIN || (own->holds & WS_HOLDS_MAIN)) return false;
   if (purpose == WS_PURPOSE_COMMENTS && page->is_thread)
     return !own->prose && own->linked >= own->text / 4 * 3;
@@ -88,11 +88,10 @@ static bool is_furniture(const ws_survey *page, const ws_html_node *element, pla
   if (purpose == WS_PURPOSE_COMMENTS && own->blocks == 1 && element < around.main_end &&
       ws_survey_is_manual(page, page->content->nodes))
     return false;
-  if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, page->content->headline) &&
+  if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, headline) &&
       (own->prose || own->links < WS_MENU_LINKS))
     return false;
   /* A page of offers may call them promotions, and an index its entries navigation. */
-  const ws_html_node *headline = page->content->headline;
   bool is_index = element->tag == GUMBO_TAG_NAV && purpose == WS_PURPOSE_NAVIGATION && headline &&
                   element > headline;
   if ((purpose <= WS_PURPOSE_EXTRA || is_index) && !page->is_article && element < around.main_end &&
@@ -101,14 +100,14 @@ static bool is_furniture(const ws_survey *page, const ws_html_node *element, pla
   return !is_part_of_text(page, element, around);
 }
 
-void ws_furniture_drop(ws_survey *page) {
+void ws_boilerplate_drop(ws_survey *page) {
   const ws_content *content = page->content;
-  spare_wrappers(page);
+  keep_wrappers_of_content(page);
   page->is_thread = page->is_thread || ws_looks_like_thread(page);
   place around = {content->nodes, content->nodes, 0};
   WS_CONTENT_EACH(node, content, content->nodes) {
     ws_purpose purpose = ws_content_purpose(content, node);
-    if (is_furniture(page, node, around)) {
+    if (is_boilerplate(page, node, around)) {
       if (purpose == WS_PURPOSE_COMMENTS)
         page->content->comments += ws_survey_of(page, node)->prose;
       ws_survey_drop(page, node);
