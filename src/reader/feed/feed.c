@@ -23,7 +23,7 @@ static ws_html_limits limits_of(const ws_source *source) {
   return (ws_html_limits){WS_FEED_MEMORY, source->deadline};
 }
 
-bool ws_feed_can_go_on(const ws_feed *feed, const ws_source *source, ws_error *error) {
+bool ws_feed_is_within_limits(const ws_feed *feed, const ws_source *source, ws_error *error) {
   ws_html_status status = feed->arena.failed                  ? WS_HTML_OUT_OF_MEMORY
                           : feed->arena.size > WS_FEED_MEMORY ? WS_HTML_TOO_LARGE
                           : ws_clock_now() > source->deadline ? WS_HTML_OUT_OF_TIME
@@ -128,7 +128,8 @@ bool ws_feed_write(ws_page *page, const ws_feed *feed, const ws_source *source, 
   ws_page_set_line(&page->language, feed->own.language);
   bool is_written = write_text(&to, &feed->own, source->url);
   for (size_t i = 0; is_written && i < feed->count; i++)
-    is_written = ws_feed_can_go_on(feed, source, error) && write_entry(&to, &feed->entries[i]);
+    is_written =
+        ws_feed_is_within_limits(feed, source, error) && write_entry(&to, &feed->entries[i]);
   if (!feed->count) write_plain(&to, WS_STR("The feed has no entries."));
   ws_writer_finish(&to.writer);
   page->arena.failed |= to.urls.failed || to.scratch.failed;

@@ -25,10 +25,9 @@ enum { WS_FEED_MEMORY = 256 * 1024 * 1024 };
 void ws_feed_add(ws_feed *feed, ws_feed_item entry);
 
 /* False past the deadline, or the limit on memory. */
-bool ws_feed_can_go_on(const ws_feed *feed, const ws_source *source, ws_error *error);
+bool ws_feed_is_within_limits(const ws_feed *feed, const ws_source *source, ws_error *error);
 
-/* Fills a zeroed page. Each entry is a heading that links to it, its date and author, and its text.
- */
+/* Fills a zeroed page. Each entry gets a linked heading, its date and author, and its text. */
 bool ws_feed_write(ws_page *page, const ws_feed *feed, const ws_source *source, ws_error *error);
 
 #endif

@@ -39,7 +39,7 @@ static bool read_feed(ws_feed *feed, const ws_json_node *root, const ws_source *
   const ws_json_node *items = ws_json_member(root, WS_STR("items"));
   if (!items) return true;
   WS_JSON_EACH_ITEM (item, items) {
-    if (!ws_feed_can_go_on(feed, source, error)) return false;
+    if (!ws_feed_is_within_limits(feed, source, error)) return false;
     ws_feed_item entry = read_item(item, &feed->arena);
     if (entry.title.len || entry.text.len || entry.url.len) ws_feed_add(feed, entry);
   }

@@ -123,9 +123,7 @@ static ws_str text_of(ws_feed *feed, const ws_html_node *element) {
   return keep(feed, &text);
 }
 
-/* RSS does not say whether a title is HTML. A "<" with no end tag after it, as in "Vec<T>", is
- * text.
- */
+/* RSS does not say whether a title is HTML. One with no end tag, such as "Vec<T>", is text. */
 static ws_str title_of(ws_feed *feed, const ws_html_node *element) {
   ws_str title = text_of(feed, element);
   bool looks_plain = ws_str_contains(title, WS_STR("<")) && !ws_str_contains(title, WS_STR("</"));
@@ -229,7 +227,7 @@ static bool read_feed(ws_feed *feed, const ws_html_node *root, const ws_source *
         ws_arena_copy(&feed->arena, ws_html_attribute_of(root, WS_STR("xml:lang")));
   const ws_html_node *list = ws_xml_feed_list(root);
   for (const ws_html_node *entry = NULL; (entry = ws_xml_feed_next(list, entry));) {
-    if (!ws_feed_can_go_on(feed, source, error)) return false;
+    if (!ws_feed_is_within_limits(feed, source, error)) return false;
     ws_feed_add(feed, ws_xml_feed_item(feed, entry, source->url));
   }
   return true;

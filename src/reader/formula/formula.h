@@ -16,14 +16,4 @@ bool ws_formula_is_rendering(const ws_html_node *element);
  * dollar signs. False, adding nothing, for any other element and for an empty formula. */
 bool ws_formula_add_tex(ws_buffer *out, const ws_html_node *element);
 
-/* Finds the TeX that a page leaves in its text for a script to draw. Set `rest`, and zero the rest.
- */
-typedef struct {
-  ws_str rest;
-  unsigned unclosed; /* the kinds of delimiter that `rest` is known not to close */
-} ws_tex_finder;
-
-/* Takes the next formula, with its delimiters, and the text before it. False when there is none. */
-bool ws_tex_next(ws_tex_finder *finder, ws_str *before, ws_str *tex);
-
 #endif

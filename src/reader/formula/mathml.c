@@ -1,5 +1,6 @@
 #include "reader/formula/mathml.h"
 
+#include "html/xml.h"
 #include "text/utf8.h"
 
 /* In a pattern, a digit stands for that child, and "@" for all of them. */
@@ -26,14 +27,9 @@ static const struct {
     {"mspace", "\\ @"},
 };
 
-/* Without the prefix that XHTML may give it, as in "mml:mfrac". */
-static ws_str name_of(const ws_html_node *element) {
-  ws_str name = element->text, prefix = ws_str_split(&name, ':');
-  return name.len ? name : prefix;
-}
-
+/* XHTML may give a name a prefix, as in "mml:mfrac". */
 static bool is_named(const ws_html_node *element, const char *names) {
-  return ws_html_is_listed(name_of(element), names);
+  return ws_html_is_listed(ws_xml_local_name(element), names);
 }
 
 void ws_mathml_add_symbols(ws_buffer *out, ws_str text) {
@@ -136,7 +132,8 @@ static const char *pattern_of(const ws_html_node *element) {
       ws_utf8_length(ws_str_trim(element[1].text)) > 1)
     return "\\mathrm{@}";
   for (size_t i = 0; i < WS_COUNT(LAYOUTS); i++) {
-    if (ws_str_equal(name_of(element), ws_str_of(LAYOUTS[i].name))) return LAYOUTS[i].pattern;
+    if (ws_str_equal(ws_xml_local_name(element), ws_str_of(LAYOUTS[i].name)))
+      return LAYOUTS[i].pattern;
   }
   return "@";
 }

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "reader/formula/formula.h"
+#include "reader/formula/tex.h"
 #include "reader/markdown/writer.h"
 #include "reader/render/code_block.h"
 #include "reader/render/grid.h"
@@ -276,8 +277,7 @@ static void write_empty_row(ws_writer *writer, size_t columns, ws_str cell) {
   ws_writer_gap(writer, WS_GAP_LINE);
 }
 
-/* Tables that compare things draw their ticks and crosses, and name them only for screen readers.
- */
+/* A table may draw its ticks and crosses, and name them only for screen readers. */
 static void write_cell(renderer *to, const ws_html_node *cell) {
   size_t writes = to->writer.writes;
   write_between(to, cell, WS_GAP_SPACE);
