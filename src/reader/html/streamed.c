@@ -130,11 +130,15 @@ static void add_assembled(ws_buffer *out, piece *pieces, ws_str html, size_t dep
   ws_buffer_add(out, ws_str_between(copied, html.data + html.len));
 }
 
+/* Whether some quoted value ends as a piece's id does. Every page is searched, so the search is for
+ * the rare "S". */
 static bool has_marker(ws_str html) {
-  ws_str sign = WS_STR(" id=\"");
-  for (const char *found; html.len && (found = memmem(html.data, html.len, sign.data, sign.len));) {
-    html = ws_str_skip(html, (size_t)(found - html.data) + sign.len);
-    if (marker_in(ws_str_split(&html, '"')).letter == 'S') return true;
+  while (html.len) {
+    ws_str_split(&html, 'S');
+    if (!ws_str_starts_with(html, WS_STR(":"))) continue;
+    size_t end = 1;
+    while (end < html.len && ws_hex_value(html.data[end]) >= 0) end++;
+    if (end > 1 && end < html.len && html.data[end] == '"') return true;
   }
   return false;
 }
