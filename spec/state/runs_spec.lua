@@ -38,12 +38,11 @@ for _, sharing in ipairs { "the state file", "Redis" } do
       mock:route("*", { json = { results = {}, requests_per_second = rate } })
     end
 
-    -- A busy machine can bunch requests that left on time, but it can make none come early.
-    local function assert_paced(rate, count, width)
-      local start, earlier = rig.now(), mock:request_count()
-      assert.equal(count, search_in_parallel(count, width))
+    -- The requests from number `first` on. A busy machine can bunch requests that left on time, but
+    -- it can make none come early.
+    local function assert_paced(rate, first, start)
       local requests = mock:requests()
-      for i = 1, count do assert.is_true(requests[earlier + i].time >= start + (i - 1) / rate) end
+      for i = first, #requests do assert.is_true(requests[i].time >= start + (i - first) / rate) end
     end
 
     before_each(function()
@@ -59,16 +58,25 @@ for _, sharing in ipairs { "the state file", "Redis" } do
     end)
 
     it("keep to one pace, in a loop and in parallel", function()
-      serve_at(5)
       configure "requests_per_second = 5"
-      assert_paced(5, 3, 1)
-      assert_paced(5, 6, 4)
+      for count, width in pairs { [3] = 1, [6] = 4 } do
+        local first, start = mock:request_count() + 1, rig.now()
+        assert.equal(count, search_in_parallel(count, width))
+        assert_paced(5, first, start)
+      end
     end)
 
     it("keep to a rate that only the replies name", function()
-      serve_at(5)
+      serve_at(3)
       configure()
-      assert_paced(5, 6, 4)
+      assert.equal(6, search_in_parallel(6, 4))
+      assert_paced(3, 1, mock:requests()[1].time)
+    end)
+
+    it("send no second request until the first reply has named the rate", function()
+      serve_at(0.001)
+      configure()
+      assert.same({ 1, 1 }, { search_in_parallel(4, 4), mock:request_count() })
     end)
 
     it("are not held to the script's rate once replies have named a higher one", function()
