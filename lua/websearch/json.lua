@@ -49,7 +49,7 @@ end
 ---@return websearch.Page
 function json.page(page)
   for _, passage in ipairs(page.passages or {}) do as_passage(passage) end
-  for _, heading in ipairs(page.outline) do as_heading(heading) end
+  for _, heading in ipairs(page.outline or {}) do as_heading(heading) end
   return as_page(page)
 end
 

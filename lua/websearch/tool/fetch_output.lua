@@ -9,12 +9,6 @@ local fetch_output = {}
 ---@field offset integer?
 ---@field query string?
 
-local as_page = json.ordered {
-  "url", "title", "author", "published_at", "language", "markdown", "passages", "outline", "offset",
-  "truncated", "next_offset", "provider", "warnings",
-}
-local as_heading = json.ordered { "level", "text", "offset" }
-local as_passage = json.ordered { "heading", "offset" }
 local as_pages = json.ordered { "pages", "warnings" }
 local as_failure = json.ordered { "url", "error", "kind" }
 
@@ -22,7 +16,7 @@ local as_failure = json.ordered { "url", "error", "kind" }
 local function places(passages)
   local list = {}
   for i, passage in ipairs(passages) do
-    list[i] = as_passage { heading = passage.heading, offset = passage.offset }
+    list[i] = { heading = passage.heading, offset = passage.offset }
   end
   return list
 end
@@ -31,7 +25,7 @@ end
 local function outline_within(outline, max_bytes)
   local sizes, kept = { 0, 0, 0, 0, 0, 0 }, {}
   for _, heading in ipairs(outline) do
-    sizes[heading.level] = sizes[heading.level] + #json.encode(as_heading(heading)) + 1
+    sizes[heading.level] = sizes[heading.level] + #json.encode(heading) + 1
   end
   local deepest, size = 0, 0
   while deepest < #sizes and (size == 0 or size + sizes[deepest + 1] <= max_bytes) do
@@ -48,7 +42,7 @@ local function outline_within(outline, max_bytes)
 end
 
 local function whole(page, warnings)
-  return as_page {
+  return json.page {
     url = page.url,
     title = page.title,
     author = page.author,
@@ -82,7 +76,7 @@ function fetch_output.page(page, request, warnings, max_bytes)
   local is_part = page.truncated or offset > 0 or not text or #text > max_bytes
   -- The first part that a model gets tells it where the other sections are.
   if is_part and not query and (request.offset or 0) == 0 then
-    output.outline = outline_within(page.outline, max_bytes // 8)
+    output.outline = outline_within(json.page(page).outline, max_bytes // 8)
     text = text and json.encode(output)
   end
   if text and #text <= max_bytes then return output, text end
