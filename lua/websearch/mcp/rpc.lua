@@ -53,15 +53,6 @@ function rpc.split_batch(text)
   return messages
 end
 
--- Nearly every line has a whole number for an id, and no other "id" to mistake for it.
-local function id_text(line, decoded)
-  local first = math.type(decoded) == "integer" and line:find('"id"', 1, true)
-  if first and not line:find('"id"', first + 3, true) and not line:find("\\u006", 1, true) then
-    return line:match("^%s*:%s*([^%s,}]+)", first + 4)
-  end
-  return rpc.member_text(line, "id")
-end
-
 ---@param id string
 ---@param result table
 ---@return string
@@ -103,7 +94,7 @@ function rpc.read(line)
   local method = value.method
   if not method and (value.error or rpc.member_text(line, "result")) then return nil end
 
-  local id = id_text(line, value.id)
+  local id = rpc.member_text(line, "id")
   if id and not is_id(id) then return invalid(nil, "id must be a string or a number") end
   if type(method) ~= "string" then return invalid(id, "method must be a string") end
   if value.jsonrpc ~= "2.0" then return invalid(id, 'jsonrpc must be "2.0"') end

@@ -5,6 +5,7 @@ local Call = require "websearch.tool.call"
 local core = require "websearch.core"
 local json = require "websearch.json"
 local rpc = require "websearch.mcp.rpc"
+local schema = require "websearch.schema"
 
 ---@class websearch.McpServer
 ---@field private tools websearch.Tool[]
@@ -46,15 +47,14 @@ end
 
 local function meta_of(request)
   local meta = request.params._meta
-  return type(meta) == "table" and meta or nil
+  return type(meta) == "table" and meta or {}
 end
 
 ---The version that a request of the stateless revision names.
 ---@param request websearch.RpcMessage
 ---@return any
 function Server.version_of(request)
-  local meta = meta_of(request)
-  return meta and meta[VERSION_KEY]
+  return meta_of(request)[VERSION_KEY]
 end
 
 ---@param request websearch.RpcMessage
@@ -79,6 +79,7 @@ local function answer(request, result)
   return rpc.result(request.id, result)
 end
 
+-- Closed when a call ends, also when it is cancelled.
 local OpenCall = {
   __close = function(open)
     open.server.calls[open.request], open.server.call_count = nil, open.server.call_count - 1
@@ -122,12 +123,9 @@ function Server:cancel(notification)
 end
 
 local function initialize(_, request)
-  local version = HANDSHAKE_VERSIONS[1]
-  for _, known in ipairs(HANDSHAKE_VERSIONS) do
-    if known == request.params.protocolVersion then version = known end
-  end
+  local asked = request.params.protocolVersion
   return answer(request, {
-    protocolVersion = version,
+    protocolVersion = schema.contains(HANDSHAKE_VERSIONS, asked) and asked or HANDSHAKE_VERSIONS[1],
     capabilities = CAPABILITIES,
     serverInfo = IDENTITY,
   })
@@ -170,7 +168,7 @@ function Server:answer(request)
   end
   local methods = HANDSHAKE_METHODS
   if is_stateless(request) then
-    local meta = meta_of(request) or {}
+    local meta = meta_of(request)
     local version = meta[VERSION_KEY]
     if type(version) == "string" and version ~= STATELESS_VERSION then
       return Server.refuse_version(request.id, version, { STATELESS_VERSION }), UNSUPPORTED_VERSION

@@ -42,14 +42,14 @@ function stdio.serve(server, scheduler, read_line, write)
 
   spawn(function()
     for line in read_line do
-      if not has_room() then scheduler:await(server, has_room) end
+      scheduler:await(server, has_room)
       spawn(handle, line)
     end
   end)
 
   while scheduler:await(progress, has_news) and replies[1] do
     local bytes = unsent_bytes
-    local text = (replies[2] and table.concat(replies, "\n") or replies[1]) .. "\n"
+    local text = table.concat(replies, "\n") .. "\n"
     replies = {}
     write(text)
     unsent_bytes = unsent_bytes - bytes

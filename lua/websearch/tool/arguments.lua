@@ -166,7 +166,7 @@ function arguments.read(given, properties)
   for key, value in next, object do
     if type(key) == "string" and not is_absent(value) then keys[#keys + 1] = key end
   end
-  if keys[2] then table.sort(keys) end
+  table.sort(keys)
 
   local index, values, unknown = index_of(properties), {}, nil
   for _, key in ipairs(keys) do

@@ -21,6 +21,11 @@ function Call:refuse(problem)
   return Result.failure(errors.new("config", problem), CORRECT:format(self.tool.about.example))
 end
 
+---@param warning string for the model, in the call's output
+function Call:warn(warning)
+  table.insert(self.warnings, warning)
+end
+
 ---Counts toward `max_uses`.
 ---@param uses integer
 ---@return websearch.ToolResult? refusal

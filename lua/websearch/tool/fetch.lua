@@ -5,6 +5,7 @@ local ShownUrls = require "websearch.tool.shown_urls"
 local catalog = require "websearch.tool.catalog"
 local errors = require "websearch.errors"
 local fetch_output = require "websearch.tool.fetch_output"
+local schema = require "websearch.schema"
 local wrapped_url = require "websearch.tool.wrapped_url"
 
 local fetch = {}
@@ -25,14 +26,12 @@ function fetch.action()
 end
 
 -- The URLs, and for some of them another reading to try.
-local function choose_urls(values, warnings)
-  local urls, is_listed = values.urls or { values.url }, not values.url
-  local others = {}
-  for i, url in ipairs(urls) do
-    is_listed = is_listed or url == values.url
-    urls[i], others[i] = wrapped_url.read(url)
+local function choose_urls(call, values)
+  local urls, others = values.urls or { values.url }, {}
+  if values.url and not schema.contains(urls, values.url) then
+    call:warn "url was ignored, since urls was given"
   end
-  if not is_listed then warnings[#warnings + 1] = "url was ignored, since urls was given" end
+  for i, url in ipairs(urls) do urls[i], others[i] = wrapped_url.read(url) end
   return urls, others
 end
 
@@ -49,7 +48,8 @@ end
 local function make_options(call, values)
   local policy, offset, query = call.tool.policy, values.offset, values.query
   if query and (offset or 0) > 0 then
-    call.warnings[#call.warnings + 1], query = "query was ignored, since offset was given", nil
+    call:warn "query was ignored, since offset was given"
+    query = nil
   end
   local max_chars = values.max_chars or not query and policy.max_output_bytes
   return setmetatable({
@@ -61,7 +61,7 @@ end
 
 -- For each URL the readings of it that may be fetched, best first; and how many URLs have one.
 local function admit(call, urls, others)
-  local shown, admitted, count = ShownUrls.binding(call.tool), {}, 0
+  local shown, admitted, count = ShownUrls.limiting(call.tool), {}, 0
   for i, url in ipairs(urls) do
     local readings = {}
     for _, asked in ipairs { url, others[i] } do
@@ -123,7 +123,7 @@ end
 ---@param values table
 ---@return websearch.ToolResult
 function fetch.run(call, values)
-  local urls, others = choose_urls(values, call.warnings)
+  local urls, others = choose_urls(call, values)
   call.action.url = urls[1]
   local problem = find_problem(urls, values)
   if problem then return call:refuse(problem) end

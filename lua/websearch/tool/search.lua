@@ -4,6 +4,7 @@ local Result = require "websearch.tool.result"
 local ShownUrls = require "websearch.tool.shown_urls"
 local catalog = require "websearch.tool.catalog"
 local core = require "websearch.core"
+local schema = require "websearch.schema"
 local search_options = require "websearch.tool.search_options"
 local search_output = require "websearch.tool.search_output"
 
@@ -35,13 +36,12 @@ local function cleaned(texts)
   return queries
 end
 
-local function choose_queries(values, warnings)
-  local lone = cleaned(values.query)
-  local queries = values.queries and cleaned(values.queries)
-  if not (queries and queries[1]) then return lone end
-  local is_listed = not lone[1]
-  for _, query in ipairs(queries) do is_listed = is_listed or query == lone[1] end
-  if not is_listed then warnings[#warnings + 1] = "query was ignored, since queries was given" end
+local function choose_queries(call, values)
+  local lone, queries = cleaned(values.query), cleaned(values.queries)
+  if not queries[1] then return lone end
+  if lone[1] and not schema.contains(queries, lone[1]) then
+    call:warn "query was ignored, since queries was given"
+  end
   return queries
 end
 
@@ -85,7 +85,7 @@ end
 
 -- Beside notes, a result must not be read if it is a URL that the provider took from the query.
 local function must_check_results(call, queries)
-  for _, query in ipairs(ShownUrls.binding(call.tool) and queries or {}) do
+  for _, query in ipairs(ShownUrls.limiting(call.tool) and queries or {}) do
     if ShownUrls.may_be_echoed(query) then return true end
   end
   return false
@@ -110,7 +110,7 @@ local function read_checked(call, queries, outcomes, max_chars)
     hit.excerpts = page.response and { page.response.markdown } or hit.excerpts
     failures = failures + (page.response and 0 or 1)
   end
-  if failures > 0 then call.warnings[#call.warnings + 1] = NOT_READ:format(failures) end
+  if failures > 0 then call:warn(NOT_READ:format(failures)) end
 end
 
 -- A repeated query is asked once.
@@ -141,7 +141,7 @@ end
 ---@param values table
 ---@return websearch.ToolResult
 function search.run(call, values)
-  local queries = choose_queries(values, call.warnings)
+  local queries = choose_queries(call, values)
   if queries[1] then call.action.query, call.action.queries = queries[1], queries end
   local problem = find_problem(queries, call.warnings)
   if problem then return call:refuse(problem) end
@@ -154,7 +154,8 @@ function search.run(call, values)
 
   local reads = values.read and (options.excerpt_chars or 0) == 0
   if reads and options.include_full_content == false then
-    reads, call.warnings[#call.warnings + 1] = false, READING_IS_OFF
+    call:warn(READING_IS_OFF)
+    reads = false
   end
   local chars = reads and chars_to_read(call, queries, options) or nil
   local reads_later = reads and must_check_results(call, queries)

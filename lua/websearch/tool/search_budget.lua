@@ -10,7 +10,6 @@ local search_budget = {}
 -- A result with less text than this tells a model too little to be worth its URL.
 local LEAST_TEXT_BYTES = 120
 local MAX_TITLE_BYTES = 200
-local SECTIONS = { "web", "news" }
 
 local SHORTENED = "texts were shortened to fit the output limit"
 local DROPPED = "%d of %d results were left out and texts were shortened to fit the output limit"
@@ -28,17 +27,18 @@ local function fitted_excerpts(excerpts, query, room, shorten)
 end
 
 -- A shortened copy of a hit. The snippet gets room first, then the excerpts, then the page.
-local function with_text(hit, origin, room, shorten)
+local function with_text(entry, room, shorten)
+  local hit = entry.hit
   local copy = json.result(schema.merge(hit))
   copy.title, copy.snippet = budget.clip(hit.title, MAX_TITLE_BYTES), budget.clip(hit.snippet, room)
   copy.excerpts, copy.full_content = nil, nil
   room = room - #hit.snippet
   if hit.excerpts then
-    copy.excerpts, room = fitted_excerpts(hit.excerpts, origin.query, room, shorten)
+    copy.excerpts, room = fitted_excerpts(hit.excerpts, entry.query, room, shorten)
   end
-  local page = origin.best_content or hit.full_content
+  local page = entry.best_content or hit.full_content
   if page and room >= math.min(#page, LEAST_TEXT_BYTES) then
-    copy.full_content = shorten(page, origin.query, room)
+    copy.full_content = shorten(page, entry.query, room)
   end
   return copy
 end
@@ -65,24 +65,10 @@ local function shorten_remarks(output, max_bytes)
   end
 end
 
--- Each hit with its sizes as JSON, in the output's order. Text past the budget is not counted.
-local function measure(sections, origins, max_bytes)
-  local entries = {}
-  for _, section in ipairs(SECTIONS) do
-    for _, hit in ipairs(sections[section]) do
-      local origin = origins[hit]
-      local bare = #json.encode(with_text(hit, origin, 0, shorten_to_measure))
-      entries[#entries + 1] = {
-        hit = hit,
-        section = section,
-        rank = origin.rank,
-        place = #entries + 1,
-        bare = bare,
-        text = #json.encode(with_text(hit, origin, max_bytes, shorten_to_measure)) - bare,
-      }
-    end
-  end
-  return entries
+-- Adds a hit's sizes as JSON: `bare` without its texts, and `text` for those, up to the budget.
+local function measure(entry, max_bytes)
+  entry.bare = #json.encode(with_text(entry, 0, shorten_to_measure))
+  entry.text = #json.encode(with_text(entry, max_bytes, shorten_to_measure)) - entry.bare
 end
 
 local function is_better(a, b)
@@ -112,11 +98,11 @@ end
 
 ---Changes `output`, and none of the tables that it was made from.
 ---@param output table
----@param origins table<websearch.Result, websearch.HitOrigin>
+---@param entries websearch.HitEntry[] its hits
 ---@param max_bytes integer
-function search_budget.cut(output, origins, max_bytes)
+function search_budget.cut(output, entries, max_bytes)
+  for _, entry in ipairs(entries) do measure(entry, max_bytes) end
   local sections = output.results
-  local entries = measure(sections, origins, max_bytes)
   sections.web, sections.news, output.truncated = {}, {}, true
   shorten_remarks(output, max_bytes)
   local warnings, total = output.warnings, #entries
@@ -126,11 +112,11 @@ function search_budget.cut(output, origins, max_bytes)
     or SHORTENED
 
   for _, entry in ipairs(entries) do
-    local hit, origin = entry.hit, origins[entry.hit]
-    local is_too_long = entry.text > share or #hit.title > MAX_TITLE_BYTES or origin.best_content
+    local hit = entry.hit
+    local is_too_long = entry.text > share or #hit.title > MAX_TITLE_BYTES or entry.best_content
     if entry.is_kept and is_too_long then
       hit = budget.fill(entry.bare + share, entry.bare, function(room)
-        return with_text(entry.hit, origin, room, budget.passages)
+        return with_text(entry, room, budget.passages)
       end)
     end
     if entry.is_kept then table.insert(sections[entry.section], hit) end

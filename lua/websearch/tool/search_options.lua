@@ -100,7 +100,6 @@ function search_options.resolve(values, policy, warnings)
     end
   end
   apply_policy(given, values.safesearch, policy, warnings)
-  if next(given) == nil then return policy.options end
   local resolved, err = options.resolve("search", given, policy.options)
   if resolved and policy.narrow then policy.narrow(resolved, given, warnings) end
   return resolved, err and err.message

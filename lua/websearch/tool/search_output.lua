@@ -19,29 +19,45 @@ local as_output = json.ordered {
 local as_sections = json.ordered { "web", "news" }
 local as_entry = json.ordered { "query", "provider" }
 
----@class websearch.HitOrigin
+---A hit on its way into the output.
+---@class websearch.HitEntry
+---@field hit websearch.Result
+---@field section "web"|"news"
+---@field place integer in the output
 ---@field rank integer its best place in a query's own list
 ---@field query string the first that found it
 ---@field best_content string? the passages of a page that is longer than the whole budget
+---@field bare integer? these three are search_budget.lua's
+---@field text integer?
+---@field is_kept boolean?
 
--- `seen` is nil where nothing can repeat.
-local function gather(queries, outcomes, field, seen, origins, by_image)
-  local hits = {}
-  for i, outcome in ipairs(outcomes) do
-    for rank, hit in ipairs(outcome.response and outcome.response[field] or {}) do
-      local key = seen and core.url_identity(by_image and hit.image_url or hit.url)
-      local first = seen and seen[key]
-      if first then
-        origins[first].rank = math.min(origins[first].rank, rank)
-      else
-        hits[#hits + 1] = json.result(hit)
-        origins[hit] = { rank = rank, query = queries[i], best_content = hit.best_content }
-        if seen then seen[key] = hit end
+local SECTIONS = { { name = "web", field = "results" }, { name = "news", field = "news" } }
+
+-- Lists each page once, and gives the hits by section and as entries.
+local function gather(queries, outcomes, category)
+  local sections, entries = as_sections { web = {}, news = {} }, {}
+  -- Within one list, the core has already removed repeats.
+  local seen = (outcomes[2] or outcomes[1].response.news[1]) and {}
+  for _, section in ipairs(SECTIONS) do
+    local by_image = category == "images" and section.name == "web"
+    for i, outcome in ipairs(outcomes) do
+      for rank, hit in ipairs(outcome.response and outcome.response[section.field] or {}) do
+        local key = seen and core.url_identity(by_image and hit.image_url or hit.url)
+        local entry = seen and seen[key]
+        if not entry then
+          entry = {
+            hit = hit, section = section.name, place = #entries + 1, rank = rank,
+            query = queries[i], best_content = hit.best_content,
+          }
+          entries[entry.place] = entry
+          table.insert(sections[section.name], json.result(hit))
+        end
+        if seen then seen[key], entry.rank = entry, math.min(entry.rank, rank) end
+        hit.best_content = nil
       end
-      hit.best_content = nil
     end
   end
-  return hits
+  return sections, entries
 end
 
 local function describe(query, outcome)
@@ -75,9 +91,9 @@ local function add_remarks(output, response, name, max_bytes)
 end
 
 -- Whole pages can come to megabytes, which need not be written out to see that they are too much.
-local function page_bytes(origins)
+local function page_bytes(entries)
   local total = 0
-  for hit in pairs(origins) do total = total + #(hit.full_content or "") end
+  for _, entry in ipairs(entries) do total = total + #(entry.hit.full_content or "") end
   return total
 end
 
@@ -89,15 +105,13 @@ end
 ---@return table value
 ---@return string text
 function search_output.write(queries, outcomes, warnings, max_bytes, category)
-  local metadata, origins = {}, {}
+  local metadata = {}
   for i, query in ipairs(queries) do metadata[i] = describe(query, outcomes[i]) end
-  local seen = (outcomes[2] or outcomes[1].response.news[1]) and {}
-  local web = gather(queries, outcomes, "results", seen, origins, category == "images")
-  local news = gather(queries, outcomes, "news", seen, origins)
+  local sections, entries = gather(queries, outcomes, category)
   local output = as_output {
     query = queries[1],
     queries = queries,
-    results = as_sections { web = web, news = news },
+    results = sections,
     metadata = metadata,
     warnings = add_warnings(warnings, outcomes),
   }
@@ -108,9 +122,9 @@ function search_output.write(queries, outcomes, warnings, max_bytes, category)
       output.next_page = output.next_page or outcome.response.next_page
     end
   end
-  local text = page_bytes(origins) < max_bytes and json.encode(output)
+  local text = page_bytes(entries) < max_bytes and json.encode(output)
   if text and #text <= max_bytes then return output, text end
-  search_budget.cut(output, origins, max_bytes)
+  search_budget.cut(output, entries, max_bytes)
   return output, json.encode(output)
 end
 

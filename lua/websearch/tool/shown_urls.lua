@@ -31,9 +31,9 @@ end
 ---The record that limits what this tool reads, if one does.
 ---@param tool websearch.Tool
 ---@return websearch.ShownUrls|false
-function ShownUrls.binding(tool)
-  local policy = tool.policy
-  return not policy.fetch_any_url and not policy.options.has_allowlist and ShownUrls.of(tool.engine)
+function ShownUrls.limiting(tool)
+  if tool.policy.fetch_any_url or tool.policy.options.has_allowlist then return false end
+  return ShownUrls.of(tool.engine)
 end
 
 local function comparable(text)
