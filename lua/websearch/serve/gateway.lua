@@ -24,7 +24,7 @@ Gateway.__index = Gateway
 ---@field handle lightuserdata
 ---@field name string its route's
 ---@field started number
----@field service websearch.Service
+---@field scheduler websearch.Scheduler that of the service that took it
 ---@field routine websearch.Waiter?
 
 -- No more work is taken on while callers have yet to read this much.
@@ -48,15 +48,8 @@ end
 ---@private
 function Gateway:adopt(service)
   local old = self.service
-  if old and old.scheduler == service.scheduler then
-    -- The engines close together, so the new service must outlast the old one's requests.
-    service.running = old.running
-    for _, exchange in pairs(self.exchanges) do
-      if exchange.service == old then exchange.service = service end
-    end
-  elseif old then
-    self.retired[old] = true
-  end
+  -- Engines that share a scheduler close together, so the old one then needs no care.
+  if old and old.scheduler ~= service.scheduler then self.retired[old] = true end
   self.service, service.gateway = service, self
   self.server:set_limits(service.settings)
 end
@@ -68,14 +61,12 @@ function Gateway:respond(exchange, status, body, headers)
   totals.seconds = totals.seconds + system.now() - exchange.started
   self.totals[exchange.name] = totals
   self.server:respond(exchange.handle, status, body, headers)
-  if not exchange.routine then return end
-  self.exchanges[exchange.handle], self.running = nil, self.running - 1
-  exchange.service.running = exchange.service.running - 1
+  if exchange.routine then self.exchanges[exchange.handle], self.running = nil, self.running - 1 end
 end
 
 ---@private
 function Gateway:cancel(exchange, status)
-  exchange.service.scheduler:cancel(exchange.routine)
+  exchange.scheduler:cancel(exchange.routine)
   self:respond(exchange, http.failure(nil, CANCELLED, status))
 end
 
@@ -83,7 +74,8 @@ end
 function Gateway:accept(handle, request)
   http.resolve_target(request)
   local service, route, name = self.service, Service.find_route(request.path)
-  local exchange = { handle = handle, name = name, started = system.now(), service = service }
+  local exchange =
+    { handle = handle, name = name, started = system.now(), scheduler = service.scheduler }
   local status, body, headers = service:refuse(request, route)
   if status or not route then return self:respond(exchange, status, body, headers) end
   if route.is_instant then return self:respond(exchange, service:answer(request, route)) end
@@ -95,7 +87,6 @@ function Gateway:accept(handle, request)
     return self:respond(exchange, http.failure(route, BUSY, 503))
   end
   self.exchanges[handle], self.running = exchange, self.running + 1
-  service.running = service.running + 1
   exchange.routine = service.scheduler:spawn(function()
     self:respond(exchange, service:answer(request, route))
   end)
@@ -126,11 +117,20 @@ function Gateway:serve_requests(scheduler)
 end
 
 ---@private
+function Gateway:has_requests_on(scheduler)
+  for _, exchange in pairs(self.exchanges) do
+    if exchange.scheduler == scheduler then return true end
+  end
+  return false
+end
+
+---Steps a replaced engine until its requests have ended, and closes it.
+---@private
 function Gateway:finish_retired(scheduler, service)
   local engine = service.engine
   while true do
     engine:step()
-    if service.running == 0 then break end
+    if not self:has_requests_on(service.scheduler) then break end
     wait_for(scheduler, engine:pollfd(), engine:timeout())
   end
   self.retired[service] = nil

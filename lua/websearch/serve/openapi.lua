@@ -33,20 +33,19 @@ local function record(fields, others)
 end
 
 local function request(job_kind, subject)
-  local properties = { [subject] = { type = "string" } }
+  local properties = {}
   for name, field in pairs(options.fields[job_kind]) do
-    properties[name] = of_type(field.type or "string")
+    properties[name] =
+      schema.merge(of_type(field.type or "string"), { enum = field.one_of, minimum = field.min })
   end
   for _, option in ipairs(core.options) do
-    if options.fields[job_kind][option.name] then
-      properties[option.name] = schema.merge(of_type(option.type), {
-        description = option.help,
-        enum = options.fields[job_kind][option.name].one_of,
-        minimum = options.fields[job_kind][option.name].min,
-        maximum = option.most,
-      })
+    local property = properties[option.name]
+    if property then
+      properties[option.name] = schema.merge(property, of_type(option.type),
+        { description = option.help, maximum = option.most })
     end
   end
+  properties[subject] = STRING
   return schema.merge(object(properties, { subject }), { additionalProperties = false })
 end
 
@@ -94,10 +93,8 @@ local function operation(id, summary, asks, gives)
   }
 end
 
-local text
-
 local function describe()
-  text = text or json.encode {
+  return 200, json.encode {
     openapi = "3.1.0",
     info = { title = "websearch", version = core.version },
     paths = {
@@ -113,7 +110,6 @@ local function describe()
       },
     },
   }
-  return 200, text
 end
 
 ---@type table<string, websearch.HttpRoute>

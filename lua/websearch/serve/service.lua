@@ -14,7 +14,6 @@ local system = require("websearch.core").system
 ---@field settings websearch.GatewaySettings
 ---@field policy websearch.GatewayPolicy
 ---@field log fun(line: string)
----@field running integer its requests that are under way
 ---@field gateway websearch.Gateway? once it is served
 ---@field mcp websearch.McpServer? once it has been needed
 ---@field private recent_lines string[]? those that `log_sparingly` has written
@@ -58,7 +57,6 @@ function Service.new(engine, config, settings, log)
     settings = settings,
     policy = Policy.new(engine, config, log_failure),
     log = log,
-    running = 0,
   }, Service)
 end
 
