@@ -44,9 +44,9 @@ function json.response(response)
   return as_response(response)
 end
 
----The same for a page.
----@param page websearch.Page
----@return websearch.Page
+---The same for a page, or for some of its fields.
+---@param page table
+---@return table
 function json.page(page)
   for _, passage in ipairs(page.passages or {}) do as_passage(passage) end
   for _, heading in ipairs(page.outline or {}) do as_heading(heading) end

@@ -98,7 +98,7 @@ function Transport:start(request, on_end)
     finish(errors.of_connection "timeout")
   end)
   local address = self.settings.address
-  local way = not address and use_command or address.is_tls and use_curl or use_socket
+  local way = address and (address.is_tls and use_curl or use_socket) or use_command
   self.tasks[task], stop = true, way(self.settings, request, finish)
   return task
 end

@@ -32,7 +32,7 @@ return function(settings, request, finish)
   local function open()
     local host, port = settings.address.host:gsub("[][]", ""), settings.address.port
     local problem, addresses = await(uv.getaddrinfo(host, nil, { socktype = "stream" }, resume))
-    if problem then return nil, ("cannot find its address (%s)"):format(problem) end
+    if not addresses then return nil, ("cannot find its address (%s)"):format(problem) end
     for _, address in ipairs(addresses) do
       socket = uv.new_tcp()
       problem = await(socket:connect(address.addr, port, resume))
