@@ -104,7 +104,7 @@ function Server:call(request)
 
   self.calls[request], self.call_count = self.scheduler:current(), self.call_count + 1
   local _ <close> = setmetatable({ server = self, request = request }, OpenCall)
-  local result = Call.run(tool, request.params.arguments)
+  local result = Call.run(tool, request.params.arguments, true)
   if result.error and result.error.kind == "other" then self.on_fault(result.error) end
   return answer(request, result:reply "mcp")
 end

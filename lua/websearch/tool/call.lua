@@ -8,6 +8,7 @@ local errors = require "websearch.errors"
 ---@field tool websearch.Tool
 ---@field warnings string[]
 ---@field action table? for the Responses API's item
+---@field is_text_only boolean? its caller takes the result's `output`, and not its tables
 ---@field private tasks table<table, websearch.Task> by outcome
 local Call = {}
 Call.__index = Call
@@ -76,10 +77,12 @@ end
 ---Waits as a blocking search does. Closing the caller's coroutine cancels the call's tasks.
 ---@param tool websearch.Tool
 ---@param given any the model's arguments
+---@param is_text_only boolean?
 ---@return websearch.ToolResult result
 ---@return table? action
-function Call.run(tool, given)
-  local self <close> = setmetatable({ tool = tool, warnings = {}, tasks = {} }, Call)
+function Call.run(tool, given, is_text_only)
+  local self <close> =
+    setmetatable({ tool = tool, is_text_only = is_text_only, warnings = {}, tasks = {} }, Call)
   local ok, result = pcall(work, self, given)
   if ok then return result, self.action end
   if errors.is_interrupt(result) then error(result, 0) end

@@ -25,7 +25,8 @@ end
 local function outline_within(outline, max_bytes)
   local sizes, kept = { 0, 0, 0, 0, 0, 0 }, {}
   for _, heading in ipairs(outline) do
-    sizes[heading.level] = sizes[heading.level] + #json.encode(heading) + 1
+    local size = sizes[heading.level]
+    if size <= max_bytes then sizes[heading.level] = size + #json.encode(heading) + 1 end
   end
   local deepest, size = 0, 0
   while deepest < #sizes and (size == 0 or size + sizes[deepest + 1] <= max_bytes) do

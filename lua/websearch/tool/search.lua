@@ -75,12 +75,18 @@ local function chars_to_read(call, queries, options)
   return math.max(LEAST_READ_CHARS, math.min(math.floor(room), MOST_READ_CHARS))
 end
 
--- Workers find the passages of whole pages, so that the budget has only short texts to cut.
-local function with_passages(call, options, reads, excerpt_chars)
-  if not reads and not options.include_full_content then return options end
-  local added = { content_chars = call.tool.policy.max_output_bytes, excerpt_chars = excerpt_chars }
-  added.__index = added
-  return setmetatable(added, options)
+-- The options with those that only the tool sets.
+local function with_own_options(call, options, queries, reads, excerpt_chars)
+  local own = { excerpt_chars = excerpt_chars }
+  if reads or options.include_full_content then
+    -- Workers find the passages of whole pages, so that the budget has only short texts to cut.
+    own.content_chars = call.tool.policy.max_output_bytes
+  else
+    -- Hits that are only passed on need not become tables.
+    own.gives_json = call.is_text_only and not queries[2] and not ShownUrls.of(call.tool.engine)
+  end
+  own.__index = own
+  return setmetatable(own, options)
 end
 
 -- Beside notes, a result must not be read if it is a URL that the provider took from the query.
@@ -159,8 +165,8 @@ function search.run(call, values)
   end
   local chars = reads and chars_to_read(call, queries, options) or nil
   local reads_later = reads and must_check_results(call, queries)
-  local asked = with_passages(call, options, values.read, not reads_later and chars or nil)
-  local outcomes = ask(call, queries, asked, plan)
+  options = with_own_options(call, options, queries, values.read, not reads_later and chars or nil)
+  local outcomes = ask(call, queries, options, plan)
   if reads_later then read_checked(call, queries, outcomes, chars) end
   local result = conclude(call, queries, outcomes, options.category)
   result.outcomes = outcomes

@@ -97,6 +97,16 @@ local function page_bytes(entries)
   return total
 end
 
+-- A lone query's hits may be JSON text, from the option `gives_json`. That goes into the output as
+-- it is, unless it must be cut or compared with news: then it is decoded for the usual way.
+local function with_hits_as_text(output, response, max_bytes)
+  if not response or type(response.results) ~= "string" then return nil end
+  output.results = as_sections { web = json.raw(response.results), news = {} }
+  local text = not response.news[1] and json.encode(output)
+  if text and #text <= max_bytes then return text end
+  response.results = json.decode(response.results)
+end
+
 ---@param queries string[]
 ---@param outcomes websearch.Outcome[] at least one of which has a response
 ---@param warnings string[] the call's own; added to
@@ -107,11 +117,9 @@ end
 function search_output.write(queries, outcomes, warnings, max_bytes, category)
   local metadata = {}
   for i, query in ipairs(queries) do metadata[i] = describe(query, outcomes[i]) end
-  local sections, entries = gather(queries, outcomes, category)
   local output = as_output {
     query = queries[1],
     queries = queries,
-    results = sections,
     metadata = metadata,
     warnings = add_warnings(warnings, outcomes),
   }
@@ -122,7 +130,12 @@ function search_output.write(queries, outcomes, warnings, max_bytes, category)
       output.next_page = output.next_page or outcome.response.next_page
     end
   end
-  local text = page_bytes(entries) < max_bytes and json.encode(output)
+  local text = with_hits_as_text(output, outcomes[1].response, max_bytes)
+  if text then return output, text end
+
+  local entries
+  output.results, entries = gather(queries, outcomes, category)
+  text = page_bytes(entries) < max_bytes and json.encode(output) or nil
   if text and #text <= max_bytes then return output, text end
   search_budget.cut(output, entries, max_bytes)
   return output, json.encode(output)

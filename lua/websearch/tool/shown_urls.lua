@@ -102,16 +102,27 @@ local function url_length(text, start)
   end
 end
 
+-- A plain search for "://" is many times quicker than a pattern tried at each byte.
+local function url_start(text, from)
+  while true do
+    local mark = text:find("://", from, true)
+    if not mark then return nil end
+    local scheme = text:sub(math.max(mark - #"https", from), mark - 1):match "https?$"
+    if scheme then return mark - #scheme end
+    from = mark + 1
+  end
+end
+
 ---@private
 function ShownUrls:add_from_text(text, queries)
-  local start = text:find "https?://"
+  local start = url_start(text, 1)
   while start do
     local after = start + url_length(text, start)
     local url = text:sub(start, after - 1):gsub("\\(%p)", "%1")
     self:add(url, queries)
     -- It may end a sentence.
     if url:find("^[.,;:!?'*]", -1) then self:add(url:match "^.*[^.,;:!?'*]", queries) end
-    start = text:find("https?://", after)
+    start = url_start(text, after)
   end
 end
 
