@@ -95,7 +95,7 @@ static void read_part(ws_edges *edges, ws_db *db, const ws_graph *graph, int not
   if (ws_text_read(db, node->row, edges->next_part++, &part)) {
     ws_features_read(&edges->reader, &graph->names.mentions, part.text);
   }
-  edges->has_features = edges->next_part >= node->part_count;
+  edges->has_features = edges->next_part >= ws_graph_measures(graph, note).part_count;
   /* Once the index has moved on, our names may lack some that the note mentions. */
   if (!edges->has_features || !graph->generation) return;
   const ws_features *features = &edges->reader.features;

@@ -7,9 +7,9 @@
 
 #define BUFFERS_OF(graph)                                                                          \
   {                                                                                                \
-    &(graph)->nodes, &(graph)->sketches, &(graph)->name_filters, &(graph)->edges, &(graph)->texts, \
-        &(graph)->relation_records, &(graph)->with_problems, &(graph)->citations,                  \
-        &(graph)->sources                                                                          \
+    &(graph)->nodes, &(graph)->measures, &(graph)->sketches, &(graph)->name_filters,               \
+        &(graph)->edges, &(graph)->texts, &(graph)->relation_records, &(graph)->with_problems,     \
+        &(graph)->citations, &(graph)->sources                                                     \
   }
 #define LOOKUPS_OF(graph)                                                                          \
   {                                                                                                \
@@ -144,8 +144,8 @@ static void cite(ws_graph *graph, int note, ws_str name) {
 void ws_graph_count_note(ws_graph *graph) {
   int note = graph->count++;
   const ws_node *node = ws_graph_node(graph, note);
-  graph->total_length += node->length;
-  graph->languages |= node->languages;
+  graph->total_length += ws_graph_measures(graph, note).length;
+  graph->languages |= ws_graph_measures(graph, note).languages;
   ws_lookup_add(&graph->by_row, ws_lookup_number((uint64_t)node->row), note);
   if (node->flags & WS_NODE_HAS_PROBLEM) WS_ARRAY_ADD(graph->with_problems, note);
   if (!(node->flags & WS_NODE_HAS_SOURCES)) return;
@@ -157,14 +157,16 @@ void ws_graph_count_note(ws_graph *graph) {
   }
 }
 
-static void add_node(ws_graph *graph, ws_node node, ws_str facts, const ws_sketch *sketch,
-                     const ws_name_filter *filter) {
+static void add_node(ws_graph *graph, ws_node node, ws_str facts, ws_note_measures measures,
+                     const ws_sketch *sketch, const ws_name_filter *filter) {
   node.facts = ws_graph_add_text(graph, facts);
   node.unresolved = node.edges = (ws_range){0};
   WS_ARRAY_ADD(graph->nodes, node);
+  WS_ARRAY_ADD(graph->measures, measures);
   WS_ARRAY_ADD(graph->sketches, *sketch);
   WS_ARRAY_ADD(graph->name_filters, *filter);
-  if (!graph->texts.failed && !graph->nodes.failed) ws_graph_count_note(graph);
+  if (!graph->texts.failed && !graph->nodes.failed && !graph->measures.failed)
+    ws_graph_count_note(graph);
 }
 
 void ws_graph_add_note(ws_graph *graph, int64_t row, int64_t modified, ws_str facts) {
@@ -173,18 +175,16 @@ void ws_graph_add_note(ws_graph *graph, int64_t row, int64_t modified, ws_str fa
       .row = row,
       .time = shown.date.len ? shown.time : modified,
       .category = ws_hash_text(shown.category),
-      .length = shown.length,
-      .languages = shown.languages,
-      .part_count = shown.part_count,
       .flags = (shown.date.len ? WS_NODE_HAS_DATE : 0) |
                (shown.problem.len ? WS_NODE_HAS_PROBLEM : 0) |
                (shown.sources.len ? WS_NODE_HAS_SOURCES : 0),
   };
-  add_node(graph, node, facts, &(ws_sketch){0}, &(ws_name_filter){0});
+  ws_note_measures measures = {shown.length, shown.languages, shown.part_count};
+  add_node(graph, node, facts, measures, &(ws_sketch){0}, &(ws_name_filter){0});
 }
 
 void ws_graph_copy_note(ws_graph *graph, const ws_graph *from, int note) {
   const ws_node *node = ws_graph_node(from, note);
-  add_node(graph, *node, ws_graph_text(from, node->facts), ws_graph_sketch(from, note),
-           ws_graph_name_filter(from, note));
+  add_node(graph, *node, ws_graph_text(from, node->facts), ws_graph_measures(from, note),
+           ws_graph_sketch(from, note), ws_graph_name_filter(from, note));
 }

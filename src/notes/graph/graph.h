@@ -38,7 +38,7 @@ typedef struct {
 
 enum { WS_NODE_HAS_DATE = 1, WS_NODE_HAS_PROBLEM = 2, WS_NODE_HAS_SOURCES = 4 };
 
-/* What ranking needs of a note. ws_graph_facts gives the rest. */
+/* What a search needs of a note. ws_graph_facts gives the rest. */
 typedef struct {
   int64_t row;
   int64_t time;        /* of the note's date, else of the file's last change */
@@ -47,10 +47,14 @@ typedef struct {
   ws_range unresolved; /* in `texts`: records of a link's target, and 1 for a tombstone */
   ws_range edges;      /* those that start here, in the order of their targets */
   int community;
-  uint32_t length; /* in words */
-  uint16_t languages, part_count;
   uint32_t flags;
 } ws_node;
+
+/* What scoring needs of each note that matches, kept small so that it stays in the cache. */
+typedef struct {
+  uint32_t length; /* in words */
+  uint16_t languages, part_count;
+} ws_note_measures;
 
 /* The notes that an edge in either direction joins to one note, in order. */
 typedef struct {
@@ -82,7 +86,8 @@ typedef struct {
 
   /* These hold no pointers, so the snapshot keeps them byte for byte. */
   ws_buffer nodes;        /* of ws_node */
-  ws_buffer sketches;     /* of ws_sketch, for each note */
+  ws_buffer measures;     /* of ws_note_measures, for each note */
+  ws_buffer sketches;     /* of ws_sketch, likewise */
   ws_buffer name_filters; /* of ws_name_filter, likewise */
   ws_buffer edges;        /* of ws_edge; none joins a note to itself */
   ws_buffer texts;
@@ -120,6 +125,10 @@ bool ws_graph_failed(const ws_graph *graph);
 
 static inline ws_node *ws_graph_node(const ws_graph *graph, int note) {
   return &WS_ARRAY_ITEMS(graph->nodes, ws_node)[note];
+}
+
+static inline ws_note_measures ws_graph_measures(const ws_graph *graph, int note) {
+  return WS_ARRAY_ITEMS(graph->measures, ws_note_measures)[note];
 }
 
 static inline ws_sketch *ws_graph_sketch(const ws_graph *graph, int note) {

@@ -2,11 +2,12 @@
 
 #include "notes/index/packed.h"
 
-enum { PAGE_BYTES = 64 * 1024, ARRAY_COUNT = 6 };
+enum { PAGE_BYTES = 64 * 1024, ARRAY_COUNT = 7 };
 
 static ws_buffer *current_array(const ws_snapshot *self, ws_graph *graph) {
-  ws_buffer *arrays[ARRAY_COUNT] = {&graph->nodes, &graph->sketches, &graph->name_filters,
-                                    &graph->edges, &graph->texts,    &graph->relation_records};
+  ws_buffer *arrays[ARRAY_COUNT] = {&graph->nodes,           &graph->measures, &graph->sketches,
+                                    &graph->name_filters,    &graph->edges,    &graph->texts,
+                                    &graph->relation_records};
   return arrays[self->array];
 }
 

@@ -4,7 +4,7 @@
 
 /* Raise it with any change to the tables, to the arrays of a graph, to what reading a note gives,
  * or to how src/rank cuts, folds and stems words. */
-#define VERSION 3
+#define VERSION 4
 #define QUOTE(number) #number
 #define SET_VERSION(number) "PRAGMA user_version = " QUOTE(number) ";"
 
@@ -118,8 +118,8 @@ static void lay_out(ws_db *db) {
   int version = read_version(db);
   if (version == 0) ws_db_execute(db, tables);
   if (version == 1) migrate_version_1(db);
-  /* Version 2 differs only in how the snapshot is packed. */
-  if (version == 2) ws_db_execute(db, "DELETE FROM snapshot;" SET_VERSION(VERSION));
+  /* These differ only in how the snapshot is packed. */
+  if (version == 2 || version == 3) ws_db_execute(db, "DELETE FROM snapshot;" SET_VERSION(VERSION));
   if (version < 0 || version > VERSION) ws_db_fail(db, SQLITE_SCHEMA);
 }
 

@@ -15,7 +15,7 @@ static const double nearness_share = 0.3, unspaced_nearness_share = 0.1;
 
 static double weight_in(const ws_match *self, int note, double count) {
   double mean_length = (self->graph->total_length + 1) / self->graph->count;
-  return ws_bm25_weight(bm25, count, ws_graph_node(self->graph, note)->length / mean_length);
+  return ws_bm25_weight(bm25, count, ws_graph_measures(self->graph, note).length / mean_length);
 }
 
 static ws_lookup_key part_key(int note, int part) {
@@ -23,7 +23,7 @@ static ws_lookup_key part_key(int note, int part) {
 }
 
 static void score_part(ws_match *self, const ws_posting *posting, double weight) {
-  if (ws_graph_node(self->graph, posting->note)->part_count < 2) return;
+  if (ws_graph_measures(self->graph, posting->note).part_count < 2) return;
   double score = weight * ws_bm25_weight(bm25, posting->count, 1);
   if (posting->columns & 1U << WS_TEXT_HEADINGS) score += weight * heading_bonus;
   ws_lookup_key key = part_key(posting->note, posting->part);
@@ -54,7 +54,7 @@ static double importance_of(const ws_match *self) {
 
 static bool may_score(const ws_match *self, const ws_term *term, int note) {
   if (term->is_minor && self->has_major_match && self->scores[note] == 0) return false;
-  return ws_graph_node(self->graph, note)->languages & ~term->small_in;
+  return ws_graph_measures(self->graph, note).languages & ~term->small_in;
 }
 
 static void score_notes(ws_match *self, const ws_term *term, double weight) {
@@ -154,7 +154,7 @@ void ws_match_phrase(ws_match *self, ws_db *db, ws_str tokens) {
 int ws_match_best_part(const ws_match *self, int note) {
   int best = 0;
   double best_score = 0;
-  for (int part = 0; part < ws_graph_node(self->graph, note)->part_count; part++) {
+  for (int part = 0; part < ws_graph_measures(self->graph, note).part_count; part++) {
     int position = ws_lookup_get(&self->part_numbers, part_key(note, part));
     double score = position < 0 ? 0 : WS_ARRAY_ITEMS(self->part_scores, double)[position];
     if (score <= best_score) continue;

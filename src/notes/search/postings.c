@@ -14,7 +14,7 @@ static int add_posting(const Fts5ExtensionApi *api, Fts5Context *row, void *cont
   ws_posting found = {ws_graph_note_in(self->graph, ws_text_note_of(text_row)),
                       ws_text_part_of(text_row), 0, 0};
   if (found.note < 0) return SQLITE_OK; /* another process indexed it a moment ago */
-  if (!(ws_graph_node(self->graph, found.note)->languages & self->languages)) return SQLITE_OK;
+  if (!(ws_graph_measures(self->graph, found.note).languages & self->languages)) return SQLITE_OK;
 
   Fts5PhraseIter places;
   int column, position;
