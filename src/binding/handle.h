@@ -31,16 +31,7 @@ ws_engine_handle *ws_handle_check(lua_State *L);
 /* Calls `body` with the caller's arguments, keeping finalizers away from the engine meanwhile. */
 int ws_handle_call_busy(lua_State *L, ws_engine_handle *handle, lua_CFunction body);
 
-/* Pushes a table with the error's fields. */
-void ws_push_error(lua_State *L, const ws_error *error);
-
-/* Pushes nil and that table, and returns 2. */
-int ws_return_error(lua_State *L, const ws_error *error);
-
 /* The host's `cjson.new`. */
 lua_CFunction ws_cjson_new(lua_State *L);
-
-/* Makes a metatable. `methods` may be NULL. `collect` is both its __gc and its __close. */
-void ws_define_type(lua_State *L, const char *name, const luaL_Reg *methods, lua_CFunction collect);
 
 #endif

@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/folders.h"
+
 /* A file of another format is emptied, as one from before a restart is. */
 #define FORMAT "state-2"
 
@@ -56,14 +58,6 @@ void ws_state_close(ws_state_file *file) {
   file->descriptor = file->holder = -1;
 }
 
-static void make_folders(char *path) {
-  for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-    *slash = '\0';
-    mkdir(path, S_IRWXU);
-    *slash = '/';
-  }
-}
-
 /* In the place of a standard stream that the host has closed, the file would take its output. */
 static int open_above_standard_streams(const char *path) {
   int first = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
@@ -91,7 +85,7 @@ static const char *open_file(ws_state_file *file) {
   if (!read_salt(&file->salt)) return "the machine's boot ID cannot be read";
   file->descriptor = open_above_standard_streams(file->path);
   if (file->descriptor < 0 && errno == ENOENT) {
-    make_folders(file->path);
+    ws_folders_make_above(file->path);
     file->descriptor = open_above_standard_streams(file->path);
   }
   struct stat status;

@@ -101,3 +101,35 @@ lua_Integer ws_value_last_position(lua_State *L, int index) {
 }
 
 void ws_value_append(lua_State *L) { lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1); }
+
+void ws_push_error(lua_State *L, const ws_error *error) {
+  lua_createtable(L, 0, 4);
+  if (!error->kind) return;
+  ws_field_set_text(L, "kind", ws_str_of(ws_error_kind_name(error->kind)));
+  ws_field_set_text_if_any(L, "message", ws_str_of(error->message));
+  if (error->status) ws_field_set_number(L, "status", error->status);
+  if (error->retry_after > 0) {
+    ws_field_set_number(L, "retry_after", ceil(error->retry_after * 1e3) / 1e3);
+  }
+}
+
+int ws_return_error(lua_State *L, const ws_error *error) {
+  lua_pushnil(L);
+  ws_push_error(L, error);
+  return 2;
+}
+
+void ws_define_type(lua_State *L, const char *name, const luaL_Reg *methods,
+                    lua_CFunction collect) {
+  luaL_newmetatable(L, name);
+  lua_pushcfunction(L, collect);
+  lua_setfield(L, -2, "__gc");
+  lua_pushcfunction(L, collect);
+  lua_setfield(L, -2, "__close");
+  if (methods) {
+    lua_newtable(L);
+    luaL_setfuncs(L, methods, 0);
+    lua_setfield(L, -2, "__index");
+  }
+  lua_pop(L, 1);
+}

@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/error.h"
 
 /* Empty, with `data` NULL, unless the value is a string. */
 static inline ws_str ws_value_text(lua_State *L, int index) {
@@ -53,5 +54,14 @@ lua_Integer ws_value_last_position(lua_State *L, int index);
 
 /* Pops a value onto the end of the list below it. */
 void ws_value_append(lua_State *L);
+
+/* Pushes a table with the error's fields. */
+void ws_push_error(lua_State *L, const ws_error *error);
+
+/* Pushes nil and that table, and returns 2. */
+int ws_return_error(lua_State *L, const ws_error *error);
+
+/* Makes a metatable. `methods` may be NULL. `collect` is both its __gc and its __close. */
+void ws_define_type(lua_State *L, const char *name, const luaL_Reg *methods, lua_CFunction collect);
 
 #endif

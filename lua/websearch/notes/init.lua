@@ -37,7 +37,6 @@ local STILL_INDEXING = "still indexing the notes (%d of %d read): search again t
 ---@field private handle any
 ---@field private is_prepared? boolean `prepare` has done the next call's update
 ---@field private settings { progress?: function, wait?: function }
----@field private sleep fun(seconds: number)
 local Notes = {}
 Notes.__index = Notes
 
@@ -53,7 +52,7 @@ function Notes:pause(seconds)
   if self.settings.wait then
     self.settings.wait(seconds)
   elseif seconds then
-    self.sleep(seconds)
+    core.system.poll(seconds)
   end
   return self.handle ~= nil
 end
@@ -333,7 +332,6 @@ function notes.open(settings)
     given_root = path:match "^(/.-)/*$",
     index_path = index_path,
     handle = handle,
-    sleep = native.sleep,
     settings = { progress = settings.progress, wait = settings.wait },
   }
   return (setmetatable(opened, Notes))

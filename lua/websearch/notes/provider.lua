@@ -1,5 +1,6 @@
 ---The provider `notes`: a folder of Markdown behind the engine's search call.
 
+local core = require "websearch.core"
 local notes = require "websearch.notes"
 
 ---A search that is still indexing ends this much before the engine's deadline, so as to say why.
@@ -18,7 +19,7 @@ local function open(settings)
       if coroutine.isyieldable() then
         coroutine.yield(seconds)
       elseif seconds then
-        require("websearch.notes.core").sleep(seconds)
+        core.system.poll(seconds)
       end
     end,
   }

@@ -3,53 +3,19 @@
 local DEFAULT_LIMIT, MAX_LIMIT = 20, 200
 
 ---@class websearch.notes.Operation
----@field needs string[] the arguments that it cannot do without
+---@field needs string[] the arguments that name notes, in the order that the method takes them
 ---@field default_depth? integer
 ---@field max_depth? integer
----@field run fun(notes: websearch.Notes, arguments: table, options: table): table?, table?
 
+---Each is the method of `websearch.Notes` with the same name.
 ---@type table<string, websearch.notes.Operation>
 local operations = {
-  schema = {
-    needs = {},
-    run = function(notes)
-      return notes:schema()
-    end,
-  },
-  neighbors = {
-    needs = { "target" },
-    default_depth = 1,
-    max_depth = 3,
-    run = function(notes, arguments, options)
-      return notes:neighbors(arguments.target, options)
-    end,
-  },
-  community = {
-    needs = { "target" },
-    run = function(notes, arguments, options)
-      return notes:community(arguments.target, options)
-    end,
-  },
-  related = {
-    needs = { "target" },
-    run = function(notes, arguments, options)
-      return notes:related(arguments.target, options)
-    end,
-  },
-  path = {
-    needs = { "target", "to" },
-    default_depth = 2,
-    max_depth = 6,
-    run = function(notes, arguments, options)
-      return notes:path(arguments.target, arguments.to, options)
-    end,
-  },
-  insights = {
-    needs = {},
-    run = function(notes, _, options)
-      return notes:insights(options)
-    end,
-  },
+  schema = { needs = {} },
+  neighbors = { needs = { "target" }, default_depth = 1, max_depth = 3 },
+  community = { needs = { "target" } },
+  related = { needs = { "target" } },
+  path = { needs = { "target", "to" }, default_depth = 2, max_depth = 6 },
+  insights = { needs = {} },
 }
 
 local OPERATION_NAMES = { "schema", "neighbors", "community", "related", "path", "insights" }
@@ -79,10 +45,12 @@ local function run(notes, arguments)
   if not operation then
     return refuse("op must be one of " .. table.concat(OPERATION_NAMES, ", "))
   end
-  for _, name in ipairs(operation.needs) do
+  local parameters = {}
+  for i, name in ipairs(operation.needs) do
     if type(arguments[name]) ~= "string" or not arguments[name]:find("%S") then
       return refuse(("op %s needs %s: a note's id, name or file URL"):format(arguments.op, name))
     end
+    parameters[i] = arguments[name]
   end
   local options = { limit = clamp(arguments.limit, DEFAULT_LIMIT, MAX_LIMIT) }
   if operation.max_depth then
@@ -92,7 +60,8 @@ local function run(notes, arguments)
     return refuse("depth and limit must be whole numbers")
   end
 
-  local answer, err = operation.run(notes, arguments, options)
+  table.insert(parameters, options)
+  local answer, err = notes[arguments.op](notes, table.unpack(parameters))
   if answer and arguments.op ~= "schema" then
     answer.advisory = {
       applied_limit = options.limit,

@@ -2,19 +2,6 @@
 
 #include "text/plain.h"
 
-void ws_notes_define_class(lua_State *L, const char *name, const luaL_Reg *methods,
-                           lua_CFunction release) {
-  luaL_newmetatable(L, name);
-  lua_newtable(L);
-  luaL_setfuncs(L, methods, 0);
-  lua_setfield(L, -2, "__index");
-  lua_pushcfunction(L, release);
-  lua_setfield(L, -2, "__gc");
-  lua_pushcfunction(L, release);
-  lua_setfield(L, -2, "__close");
-  lua_pop(L, 1);
-}
-
 void *ws_notes_new_object(lua_State *L, const char *name, size_t size) {
   void *object = memset(lua_newuserdatauv(L, size, 1), 0, size);
   luaL_setmetatable(L, name);
@@ -37,16 +24,6 @@ ws_folder *ws_notes_check_updated(lua_State *L) {
   return index;
 }
 
-int ws_notes_fail(lua_State *L, const ws_error *error) {
-  lua_pushnil(L);
-  lua_createtable(L, 0, 2);
-  lua_pushstring(L, ws_error_kind_name(error->kind));
-  lua_setfield(L, -2, "kind");
-  lua_pushstring(L, error->message);
-  lua_setfield(L, -2, "message");
-  return 2;
-}
-
 void ws_notes_check_memory(lua_State *L, bool failed) {
   if (failed) luaL_error(L, "out of memory");
 }
@@ -55,8 +32,7 @@ void ws_notes_set_text(lua_State *L, const char *name, ws_str text, ws_buffer *s
   ws_buffer_clear(scratch);
   text = ws_plain_line(text, scratch);
   ws_notes_check_memory(L, scratch->failed);
-  lua_pushlstring(L, text.data, text.len);
-  lua_setfield(L, -2, name);
+  ws_field_set_text(L, name, text);
 }
 
 void ws_notes_set_integer(lua_State *L, const char *name, lua_Integer value) {

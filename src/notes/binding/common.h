@@ -3,15 +3,10 @@
 #ifndef WS_NOTES_BINDING_H
 #define WS_NOTES_BINDING_H
 
-#include <lauxlib.h>
-
 #include "notes/search/folder.h"
+#include "sandbox/value.h"
 
 #define WS_NOTES_INDEX "websearch.notes.index"
-
-/* Makes a metatable whose objects are given to `release` when closed or collected. */
-void ws_notes_define_class(lua_State *L, const char *name, const luaL_Reg *methods,
-                           lua_CFunction release);
 
 /* Pushes a zeroed object that keeps the index at stack position 1 alive. */
 void *ws_notes_new_object(lua_State *L, const char *name, size_t size);
@@ -21,9 +16,6 @@ ws_folder *ws_notes_owner(lua_State *L);
 
 /* Raises unless position 1 holds an open index with a graph. */
 ws_folder *ws_notes_check_updated(lua_State *L);
-
-/* Returns nil and { kind, message } to Lua. */
-int ws_notes_fail(lua_State *L, const ws_error *error);
 
 /* Raises if `failed`. */
 void ws_notes_check_memory(lua_State *L, bool failed);

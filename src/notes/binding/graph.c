@@ -1,13 +1,13 @@
 /* A graph as Lua sees it. It stays as it is while the index moves on. */
 #include <limits.h>
 
+#include "notes/base/record.h"
 #include "notes/binding/common.h"
 #include "notes/graph/communities.h"
 #include "notes/graph/insights.h"
 #include "notes/graph/related.h"
 #include "notes/graph/shortest_path.h"
 #include "notes/graph/ties.h"
-#include "notes/parse/record.h"
 #include "text/percent.h"
 #include "text/plain.h"
 
@@ -67,14 +67,6 @@ static int check_limit(lua_State *L, int position, int most) {
   return limit < most ? (int)limit : most;
 }
 
-static void push_notes(lua_State *L, const int *notes, int count) {
-  lua_createtable(L, count, 0);
-  for (int i = 0; i < count; i++) {
-    lua_pushinteger(L, notes[i] + 1);
-    lua_rawseti(L, -2, i + 1);
-  }
-}
-
 /* graph:size() -> notes, communities */
 static int graph_size(lua_State *L) {
   const ws_graph *graph = check_view(L)->graph;
@@ -102,8 +94,7 @@ static int find_as_shown(view *self, ws_str text, bool by_title) {
 static int graph_find(lua_State *L) {
   view *self = check_view(L);
   ws_graph *graph = self->graph;
-  ws_note_link link = {0};
-  link.target.data = luaL_checklstring(L, 2, &link.target.len);
+  ws_note_link link = {.target = ws_value_check_text(L, 2)};
   while (graph->named < graph->count) ws_graph_learn_name(graph, graph->named++);
   ws_notes_check_memory(L, ws_graph_failed(graph));
   int note = ws_graph_resolve(graph, WS_STR(""), &link).note;
@@ -126,15 +117,14 @@ static int graph_note(lua_State *L) {
   ws_note_facts facts = ws_graph_facts(graph, note);
   ws_buffer_add(&self->list, ws_buffer_str(&self->root_url));
   add_url_path(&self->list, facts.path);
-  ws_notes_check_memory(L, self->list.failed);
   lua_createtable(L, 0, 8);
   ws_notes_set_text(L, "id", ws_graph_id(graph, note), &self->scratch);
   ws_notes_set_text(L, "title", facts.title, &self->scratch);
-  ws_notes_set_text(L, "url", ws_buffer_str(&self->list), &self->scratch);
+  ws_field_set_text(L, "url", ws_value_check_buffer(L, &self->list));
   ws_notes_set_text(L, "category", facts.category, &self->scratch);
   ws_notes_set_integer(L, "community", ws_graph_node(graph, note)->community + 1);
   ws_notes_set_integer(L, "degree", graph->neighbors[note].count);
-  if (facts.date.len) lua_pushlstring(L, facts.date.data, facts.date.len);
+  if (facts.date.len) ws_value_push_text(L, facts.date);
   return facts.date.len ? 2 : 1;
 }
 
@@ -222,7 +212,7 @@ static int graph_community(lua_State *L) {
   return 3;
 }
 
-/* graph:shortest_path(from, to, max_hops) -> its notes; or nil, whether a longer one exists */
+/* graph:shortest_path(from, to, max_hops) -> its notes or nil, whether only a longer one exists */
 static int graph_shortest_path(lua_State *L) {
   view *self = check_view(L);
   int count = self->graph->count;
@@ -230,12 +220,17 @@ static int graph_shortest_path(lua_State *L) {
       ws_shortest_path_find(self->graph, check_number(L, 2, count), check_number(L, 3, count),
                             check_limit(L, 4, count), &self->list);
   ws_notes_check_memory(L, self->list.failed);
-  if (outcome == WS_PATH_FOUND) {
-    push_notes(L, WS_ARRAY_ITEMS(self->list, int), WS_ARRAY_COUNT(self->list, int));
-  } else {
+  if (outcome != WS_PATH_FOUND) {
     lua_pushnil(L);
+    lua_pushboolean(L, outcome == WS_PATH_TOO_LONG);
+    return 2;
   }
-  lua_pushboolean(L, outcome == WS_PATH_TOO_LONG);
+  lua_newtable(L);
+  for (int i = 0; i < WS_ARRAY_COUNT(self->list, int); i++) {
+    lua_pushinteger(L, WS_ARRAY_ITEMS(self->list, int)[i] + 1);
+    ws_value_append(L);
+  }
+  lua_pushboolean(L, false);
   return 2;
 }
 
@@ -328,5 +323,5 @@ void ws_notes_graph_define(lua_State *L) {
       {"problems", graph_problems},
       {NULL, NULL},
   };
-  ws_notes_define_class(L, GRAPH, methods, release);
+  ws_define_type(L, GRAPH, methods, release);
 }

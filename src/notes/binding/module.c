@@ -23,7 +23,7 @@ static int index_step(lua_State *L) {
   ws_folder *index = check_open(L);
   ws_error error = {0};
   ws_step state = ws_folder_step(index, (uint64_t)luaL_checkinteger(L, 2), &error);
-  if (state == WS_STEP_FAILED) return ws_notes_fail(L, &error);
+  if (state == WS_STEP_FAILED) return ws_return_error(L, &error);
   lua_pushstring(L, states[state]);
   lua_pushinteger(L, index->report.counts.done);
   lua_pushinteger(L, index->report.counts.total);
@@ -56,17 +56,11 @@ static int index_close(lua_State *L) {
 /* open(folder, cache_dir, ignore, watch, history) -> index; or nil, err */
 static int open_index(lua_State *L) {
   ws_folder_settings settings = {luaL_checkstring(L, 1), luaL_checkstring(L, 2),
-                                 ws_str_of(luaL_checkstring(L, 3)), lua_toboolean(L, 4),
+                                 ws_value_check_text(L, 3), lua_toboolean(L, 4),
                                  lua_toboolean(L, 5)};
   ws_folder *index = ws_notes_new_object(L, WS_NOTES_INDEX, sizeof *index);
   ws_error error = {0};
-  return ws_folder_open(index, settings, &error) ? 1 : ws_notes_fail(L, &error);
-}
-
-/* sleep(seconds) */
-static int sleep_for(lua_State *L) {
-  sqlite3_sleep((int)(luaL_checknumber(L, 1) * 1000));
-  return 0;
+  return ws_folder_open(index, settings, &error) ? 1 : ws_return_error(L, &error);
 }
 
 int luaopen_websearch_notes_core(lua_State *L) {
@@ -75,8 +69,8 @@ int luaopen_websearch_notes_core(lua_State *L) {
       {"paths", index_paths},          {"close", index_close}, {"graph", ws_notes_graph_new},
       {"search", ws_notes_search_new}, {NULL, NULL},
   };
-  static const luaL_Reg functions[] = {{"open", open_index}, {"sleep", sleep_for}, {NULL, NULL}};
-  ws_notes_define_class(L, WS_NOTES_INDEX, methods, index_close);
+  static const luaL_Reg functions[] = {{"open", open_index}, {NULL, NULL}};
+  ws_define_type(L, WS_NOTES_INDEX, methods, index_close);
   ws_notes_graph_define(L);
   ws_notes_search_define(L);
   luaL_newlib(L, functions);

@@ -36,8 +36,7 @@ static bool day_option(lua_State *L, const char *name, int offset, int64_t *time
 
 /* index:search(query, options) -> search; or nil, err */
 int ws_notes_search_new(lua_State *L) {
-  ws_str query;
-  query.data = luaL_checklstring(L, QUERY, &query.len);
+  ws_str query = ws_value_check_text(L, QUERY);
   luaL_checktype(L, OPTIONS, LUA_TTABLE);
   lua_Integer limit = integer_option(L, "max_results");
   luaL_argcheck(L, limit >= 1, OPTIONS, "max_results must be at least 1");
@@ -54,7 +53,7 @@ int ws_notes_search_new(lua_State *L) {
   bool started = day_option(L, "date_from", 0, &options.earliest, &error) &&
                  day_option(L, "date_to", WS_SECONDS_PER_DAY - 1, &options.latest, &error) &&
                  ws_note_search_start(search, ws_notes_check_updated(L), query, options, &error);
-  return started ? 1 : ws_notes_fail(L, &error);
+  return started ? 1 : ws_return_error(L, &error);
 }
 
 static int release(lua_State *L) {
@@ -92,12 +91,9 @@ static int search_hits(lua_State *L) {
     ws_notes_set_text(L, "snippet", hit->snippet, &search->scratch);
     ws_buffer_clear(&search->scratch);
     ws_url_add_escaped(&search->scratch, hit->anchor);
-    ws_notes_check_memory(L, search->scratch.failed || hit->body.failed);
-    lua_pushlstring(L, search->scratch.data, search->scratch.len);
-    lua_setfield(L, -2, "anchor");
+    ws_field_set_text(L, "anchor", ws_value_check_buffer(L, &search->scratch));
     if (search->hits.options.full_content) {
-      lua_pushlstring(L, hit->body.data, hit->body.len);
-      lua_setfield(L, -2, "body");
+      ws_field_set_text(L, "body", ws_value_check_buffer(L, &hit->body));
     }
     if (hit->reason != WS_HIT_MATCHED) ws_notes_set_integer(L, "via", hit->via + 1);
     if (hit->reason >= 0) {
@@ -115,9 +111,9 @@ static int search_suggestion(lua_State *L) {
   ws_note_search *search = check_search(L);
   ws_buffer_clear(&search->scratch);
   ws_query_add_respelled(&search->scratch, &search->query);
-  ws_notes_check_memory(L, search->scratch.failed);
-  if (search->scratch.len) lua_pushlstring(L, search->scratch.data, search->scratch.len);
-  return search->scratch.len > 0;
+  ws_str suggestion = ws_value_check_buffer(L, &search->scratch);
+  if (suggestion.len) ws_value_push_text(L, suggestion);
+  return suggestion.len > 0;
 }
 
 /* search:stages() -> { { name, duration_ms, input_count, output_count, scores } } */
@@ -148,5 +144,5 @@ void ws_notes_search_define(lua_State *L) {
                                      {"suggestion", search_suggestion},
                                      {"stages", search_stages},
                                      {NULL, NULL}};
-  ws_notes_define_class(L, SEARCH, methods, release);
+  ws_define_type(L, SEARCH, methods, release);
 }

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "notes/index/history.h"
 #include "notes/index/packed.h"
 #include "notes/index/text.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
 
 enum { MENTION_CONFIDENCE = 350, MENTIONS_PER_NOTE = 5, LINKS_PER_STEP = 200 };
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 
 #define BUFFERS_OF(graph)                                                                          \
   {                                                                                                \

@@ -4,9 +4,9 @@
 #define WS_GRAPH_H
 
 #include "base/arena.h"
+#include "notes/base/array.h"
 #include "notes/graph/names.h"
 #include "notes/index/facts.h"
-#include "notes/parse/array.h"
 #include "notes/parse/features.h"
 #include "notes/parse/link.h"
 

@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "notes/index/changes.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
 
 enum { NOTES_PER_STEP = 256, NAMES_WORTH_FILTERING = 64, ROOM_TO_GROW = 16 * 1024 };
 
@@ -27,13 +27,8 @@ static stored_note read_row(ws_db *db, sqlite3_stmt *found) {
   return note;
 }
 
-static int compare_paths(ws_str first, ws_str second) {
-  int order = memcmp(first.data, second.data, first.len < second.len ? first.len : second.len);
-  return order ? order : (first.len > second.len) - (first.len < second.len);
-}
-
 static int compare_notes(const void *a, const void *b) {
-  return compare_paths(((const stored_note *)a)->path, ((const stored_note *)b)->path);
+  return ws_str_compare(((const stored_note *)a)->path, ((const stored_note *)b)->path);
 }
 
 static void add_name(ws_loader *self, ws_graph *graph, ws_str name) {
@@ -164,8 +159,8 @@ static bool merge_some(ws_loader *self, ws_graph *graph) {
   for (int i = 0; i < NOTES_PER_STEP; i++) {
     bool has_earlier = self->next_earlier < self->earlier->count;
     const stored_note *added = note_at(&self->added, self->next_added);
-    if (has_earlier && (!added || compare_paths(ws_graph_path(self->earlier, self->next_earlier),
-                                                added->path) <= 0)) {
+    if (has_earlier && (!added || ws_str_compare(ws_graph_path(self->earlier, self->next_earlier),
+                                                 added->path) <= 0)) {
       take_earlier(self, graph, self->next_earlier++);
     } else if (added) {
       ws_graph_add_note(graph, added->row, added->modified, added->facts);
@@ -193,7 +188,7 @@ static bool read_some(ws_loader *self, ws_db *db, ws_graph *graph) {
     if (!ws_db_next(db, rows)) return false;
     stored_note note = read_row(db, rows);
     /* Only a damaged index gives paths out of order, or a row twice. */
-    if (compare_paths(last_path(graph), note.path) >= 0 ||
+    if (ws_str_compare(last_path(graph), note.path) >= 0 ||
         ws_graph_note_in(graph, note.row) != WS_LOOKUP_ABSENT) {
       ws_db_fail(db, SQLITE_CORRUPT);
     }

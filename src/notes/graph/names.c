@@ -1,8 +1,8 @@
 #include "notes/graph/names.h"
 
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "notes/parse/features.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
 #include "rank/fold.h"
 
 enum { BY_FILE_NAME = 950, BY_ALIAS = 850, BY_FOLDING = 700 };

@@ -9,7 +9,7 @@ static bool is_stronger(const ws_graph *graph, ws_edge_label edge, ws_edge_label
     return edge.relation < other.relation;
   }
   const ws_str *names = graph->relations.items;
-  return strcmp(names[edge.relation].data, names[other.relation].data) < 0;
+  return ws_str_compare(names[edge.relation], names[other.relation]) < 0;
 }
 
 static void keep_stronger(const ws_graph *graph, ws_edge_label *kept, ws_edge_label candidate) {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec

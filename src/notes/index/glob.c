@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "notes/parse/filename.h"
+#include "notes/base/filename.h"
 
 enum { NAME_SIZE = 1024 };
 
@@ -12,7 +12,7 @@ bool ws_glob_parse(ws_glob *glob, ws_str line) {
   glob->is_negated = ws_str_take(&line, WS_STR("!"));
   glob->is_for_folders = line.len && line.data[line.len - 1] == '/';
   if (glob->is_for_folders) line.len--;
-  glob->is_anchored = line.len && memchr(line.data, '/', line.len);
+  glob->is_anchored = ws_str_contains(line, WS_STR("/"));
   if (!ws_str_take(&line, WS_STR("./"))) ws_str_take(&line, WS_STR("/"));
   glob->pattern = line;
   return line.len > 0;

@@ -4,10 +4,10 @@
 #include <fcntl.h>
 #include <regex.h>
 
+#include "notes/base/array.h"
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "notes/index/glob.h"
-#include "notes/parse/array.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
 #include "text/plain.h"
 #include "json/cursor.h"
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/digest.h"
+#include "base/folders.h"
 
 void ws_location_add_path(ws_buffer *out, ws_str cache_dir, ws_str root) {
   ws_digest digest = ws_digest_of(root);
@@ -26,14 +27,8 @@ static const char *make_private(const char *folder) {
 
 bool ws_location_prepare(ws_buffer *path, ws_error *error) {
   char *last = strrchr(ws_buffer_str(path).data, '/');
-  /* A failure here shows again, with its cause, at the last folder. */
-  for (char *slash = strchr(path->data + 1, '/'); slash && slash < last;
-       slash = strchr(slash + 1, '/')) {
-    *slash = '\0';
-    mkdir(path->data, 0700);
-    *slash = '/';
-  }
   *last = '\0';
+  ws_folders_make_above(path->data);
   const char *cause = make_private(path->data);
   if (cause) {
     ws_error_set(error, WS_ERROR_CONFIG,

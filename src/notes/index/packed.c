@@ -1,6 +1,6 @@
 #include "notes/index/packed.h"
 
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 /* Seven bits to a byte, the lowest first. The top bit says that more follow. */
 void ws_packed_add_number(ws_buffer *out, uint64_t number) {

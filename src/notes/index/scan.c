@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "notes/index/file.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
 
 enum { FILES_PER_STEP = 32 };
 

@@ -10,10 +10,10 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "notes/base/array.h"
+#include "notes/base/lookup.h"
 #include "notes/index/ignore.h"
 #include "notes/index/watch.h"
-#include "notes/parse/array.h"
-#include "notes/parse/lookup.h"
 
 typedef struct {
   ws_str path;   /* below the root; NUL-terminated */

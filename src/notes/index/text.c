@@ -1,6 +1,6 @@
 #include "notes/index/text.h"
 
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 enum { PAGES_PER_MERGE = 8 };
 

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include "notes/base/filename.h"
 #include "notes/index/changes.h"
 #include "notes/index/schema.h"
-#include "notes/parse/filename.h"
 
 enum { ROWS_PER_STEP = 256 };
 

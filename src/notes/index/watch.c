@@ -23,8 +23,8 @@ void ws_watch_stop(ws_watch *watch) {
 #include <sys/inotify.h>
 #include <sys/vfs.h>
 
+#include "notes/base/filename.h"
 #include "notes/index/ignore.h"
-#include "notes/parse/filename.h"
 
 enum { ZFS_MAGIC = 0x2FC12FC1 };
 /* Past this, the paths are too many to look at in one step, and the folder is scanned. */

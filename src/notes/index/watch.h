@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 typedef struct {
   int descriptor;

@@ -3,11 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "notes/index/changes.h"
 #include "notes/index/facts.h"
 #include "notes/parse/features.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
 
 /* Past this many new names, reading every note again is cheaper than asking for each name. */
 enum { NAMES_WORTH_A_QUERY = 200 };

@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "notes/parse/array.h"
+#include "notes/base/array.h"
 #include "rank/fold.h"
 #include "text/utf8.h"
 

@@ -3,7 +3,7 @@
 #define WS_NOTE_ANCHOR_H
 
 #include "base/buffer.h"
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 /* A zeroed set is empty and ready. */
 typedef struct {

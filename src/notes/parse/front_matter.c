@@ -2,9 +2,9 @@
 
 #include <yaml.h>
 
+#include "notes/base/record.h"
 #include "notes/parse/date.h"
 #include "notes/parse/link.h"
-#include "notes/parse/record.h"
 #include "text/plain.h"
 #include "text/utf8.h"
 
@@ -76,7 +76,7 @@ static void add_targets(ws_buffer *records, ws_str value) {
   ws_str rest = value, target;
   while (next_wikilink(&rest, &target)) ws_record_add_line(records, target);
   if (rest.len < value.len) return;
-  bool is_url = memmem(value.data, value.len, "://", 3);
+  bool is_url = ws_str_contains(value, WS_STR("://"));
   ws_record_add_line(records, is_url ? value : ws_wikilink_target(value));
 }
 

@@ -1,6 +1,6 @@
 #include "notes/parse/link.h"
 
-#include "notes/parse/record.h"
+#include "notes/base/record.h"
 
 void ws_note_link_add(ws_buffer *records, ws_note_link link) {
   link.target = ws_str_trim(link.target);

@@ -5,7 +5,7 @@
 
 #include "html/scanner.h"
 #include "html/text.h"
-#include "notes/parse/array.h"
+#include "notes/base/array.h"
 #include "notes/parse/marks.h"
 #include "rank/markdown_limits.h"
 #include "text/plain.h"

@@ -1,8 +1,8 @@
 #include "notes/parse/parts.h"
 
-#include "notes/parse/array.h"
-#include "notes/parse/filename.h"
-#include "notes/parse/record.h"
+#include "notes/base/array.h"
+#include "notes/base/filename.h"
+#include "notes/base/record.h"
 #include "text/plain.h"
 #include "text/utf8.h"
 

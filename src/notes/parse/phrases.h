@@ -2,7 +2,7 @@
 #ifndef WS_PHRASES_H
 #define WS_PHRASES_H
 
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 enum { WS_PHRASE_MAX_WORDS = 32 };
 

@@ -1,6 +1,6 @@
 #include "notes/parse/prose.h"
 
-#include "notes/parse/filename.h"
+#include "notes/base/filename.h"
 #include "notes/parse/link.h"
 #include "notes/parse/marks.h"
 #include "text/block.h"

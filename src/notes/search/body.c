@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "notes/parse/filename.h"
+#include "notes/base/filename.h"
 
 bool ws_body_loader_step(ws_body_loader *self, const char *root, ws_str path, ws_buffer *out) {
   if (self->stage == WS_BODY_IDLE) {

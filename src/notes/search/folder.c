@@ -7,10 +7,10 @@
 
 #include "base/clock.h"
 #include "base/thread.h"
+#include "notes/base/record.h"
 #include "notes/index/history.h"
 #include "notes/index/location.h"
 #include "notes/index/schema.h"
-#include "notes/parse/record.h"
 #include "notes/search/postings.h"
 
 enum { MAX_REPAIRS = 4, LONGEST_LOCK_SECONDS = 30 };

@@ -3,8 +3,8 @@
 #define WS_NOTES_QUERY_H
 
 #include "base/arena.h"
-#include "notes/parse/array.h"
-#include "notes/parse/lookup.h"
+#include "notes/base/array.h"
+#include "notes/base/lookup.h"
 #include "rank/stem.h"
 
 /* A token that stands for a term in the notes of some languages. */

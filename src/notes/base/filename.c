@@ -1,9 +1,8 @@
-#include "notes/parse/filename.h"
+#include "notes/base/filename.h"
 
 ws_str ws_filename_base(ws_str path) {
-  size_t start = path.len;
-  while (start > 0 && path.data[start - 1] != '/') start--;
-  return ws_str_skip(path, start);
+  const char *slash = ws_str_find_last(path, '/');
+  return slash ? ws_str_between(slash + 1, path.data + path.len) : path;
 }
 
 ws_str ws_filename_folder(ws_str path) {
@@ -12,19 +11,14 @@ ws_str ws_filename_folder(ws_str path) {
 }
 
 ws_str ws_filename_extension(ws_str path) {
-  for (size_t i = path.len; i > 0 && path.data[i - 1] != '/'; i--) {
-    if (path.data[i - 1] == '.') return ws_str_skip(path, i);
-  }
-  return WS_STR("");
-}
-
-static bool ends_with_fold(ws_str path, ws_str ending) {
-  return path.len >= ending.len &&
-         ws_str_equal_fold(ws_str_skip(path, path.len - ending.len), ending);
+  ws_str base = ws_filename_base(path);
+  const char *dot = ws_str_find_last(base, '.');
+  return dot ? ws_str_between(dot + 1, base.data + base.len) : WS_STR("");
 }
 
 bool ws_filename_is_note(ws_str path) {
-  return ends_with_fold(path, WS_STR(".md")) || ends_with_fold(path, WS_STR(".markdown"));
+  return ws_str_ends_with_fold(path, WS_STR(".md")) ||
+         ws_str_ends_with_fold(path, WS_STR(".markdown"));
 }
 
 bool ws_filename_is_ignored(ws_str name) {

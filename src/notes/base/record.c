@@ -1,4 +1,4 @@
-#include "notes/parse/record.h"
+#include "notes/base/record.h"
 
 void ws_record_add_text(ws_buffer *out, ws_str text) {
   char *end = ws_buffer_reserve(out, text.len + 1);

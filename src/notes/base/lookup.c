@@ -1,4 +1,4 @@
-#include "notes/parse/lookup.h"
+#include "notes/base/lookup.h"
 
 #include <stdlib.h>
 
