@@ -57,13 +57,12 @@ return {
 
   response = function(reply, search)
     local body = ws.table(reply.json)
-    local total = tonumber(body.total_count)
     local warning = body.incomplete_results == true and INCOMPLETE or nil
     if warning and not reply.body:find '"html_url"' then return nil, { message = warning } end
     return {
       results = "items",
       fields = FIELDS,
-      more = total and total > (search.page or 1) * search.max_results,
+      more = ws.has_more(search, body.total_count),
       warnings = { warning },
       retry_after = wait(reply, search),
     }

@@ -1,5 +1,7 @@
 #include "provider/bytes.h"
 
+#include <nettle/base16.h>
+
 #include "base/digest.h"
 #include "provider/program.h"
 #include "sandbox/value.h"
@@ -30,14 +32,10 @@ static int helper_hmac_sha256(lua_State *L) {
 }
 
 static int helper_hex(lua_State *L) {
-  static const char digits[] = "0123456789abcdef";
   ws_str bytes = check_bytes(L, 1);
   luaL_Buffer hex;
-  char *at = luaL_buffinitsize(L, &hex, 2 * bytes.len);
-  for (size_t i = 0; i < bytes.len; i++) {
-    *at++ = digits[(uint8_t)bytes.data[i] >> 4];
-    *at++ = digits[bytes.data[i] & 0xF];
-  }
+  char *digits = luaL_buffinitsize(L, &hex, 2 * bytes.len);
+  base16_encode_update(digits, bytes.len, (const uint8_t *)bytes.data);
   luaL_pushresultsize(&hex, 2 * bytes.len);
   return 1;
 }

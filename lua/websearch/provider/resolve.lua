@@ -96,7 +96,6 @@ local function add_abilities(self, declared)
   for name, own in pairs(declared.categories or {}) do
     self.categories[name] = category_abilities(declared, own)
   end
-  self.supports = self.categories.web.supports
   self.max_concurrent_requests = self.values.max_concurrent_requests
     or limits.max_concurrent_requests
     or DEFAULT_CONCURRENCY

@@ -59,7 +59,7 @@ end
 function probes.all_options(provider)
   local options = { max_results = math.min(provider.limits.max_results or 50, 50) }
   for _, name in ipairs { "language", "region", "safe_search", "include_full_content", "news" } do
-    options[name] = provider.supports[name] and VALUES[name][1] or nil
+    options[name] = provider.categories.web.supports[name] and VALUES[name][1] or nil
   end
   return options
 end
