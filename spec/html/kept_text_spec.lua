@@ -68,6 +68,10 @@ describe("a manual keeps", function()
     { "the parts of its contents that have no descriptions",
       "<dl>" .. ("<dt><a href=/a>KEPT, a chapter</a>"):rep(20) .. "<dd><dl>"
         .. ("<dt>" .. story.SENTENCE):rep(6) },
+    { "a table of links in a header that was left open",
+      "<div class=header><h1>Ferry routes</h1><table>"
+        .. ("<tr><td><a href=/a>KEPT, the route</a><td>Leaves daily at nine in the morning"):rep(8)
+        .. "</table></div><div class=footer>" .. story.HTML },
     { "an index that is a <nav>",
       "<main><h1>Ferry routes</h1><p>All of them.<nav><ul><li>KEPT" .. story.LINKS },
     { "the terms on a page about threads",
@@ -80,6 +84,9 @@ describe("a listing keeps", function()
   each("<h1>News</h1>", "", {
     { "a linked heading whose byline is left out",
       "<h3><a href=/a>KEPT</a></h3><footer>By Ann</footer><h3>Weather</h3>" .. story.OPINION },
+    { "the second column of an index",
+      "<div><ul>" .. ("<li><a href=/a>Ferry to the north</a>, daily at nine"):rep(20)
+        .. "</ul><p>" .. story.SENTENCE:rep(5) .. "</div><div><a href=/b>KEPT</a></div>" },
     { "a linked title in an item's <header>",
       ("<article><header><a href=/a>KEPT</a></header>" .. story.OPINION .. "</article>"):rep(3) },
   })

@@ -11,6 +11,7 @@ describe("the reader writes", function()
     { "headings and paragraphs",
       "<h2>A <b>b</b></h2><p>c\n  d<h3>e<br>f</h3>", "## A b\n\nc d\n\n### e f" },
     { "no permalink signs", "<h2>A<a href='#a'>¶</a></h2>", "## A" },
+    { "no permalink sign of Doxygen's", "<h2><a href='#a'>&#9670;&nbsp;</a>A</h2>", "## A" },
     { "line breaks", "a<br>b<br><br>c<br>", "a  \nb\n\nc" },
     { "emphasis with its spaces outside",
       "a<b> b </b><i>c</i> <s>d</s><b> </b>", "a **b** *c* ~~d~~" },

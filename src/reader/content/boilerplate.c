@@ -88,9 +88,9 @@ static bool is_boilerplate(const ws_survey *page, const ws_html_node *element, p
   if (purpose == WS_PURPOSE_COMMENTS && own->blocks == 1 && element < around.main_end &&
       ws_survey_is_manual(page, page->content->nodes))
     return false;
-  if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, headline) &&
-      (own->prose || own->links < WS_MENU_LINKS))
-    return false;
+  bool is_menu =
+      !own->prose && own->links >= WS_MENU_LINKS && own->text - own->linked < WS_PARAGRAPH_SIZE;
+  if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, headline) && !is_menu) return false;
   /* A page of offers may call them promotions, and an index its entries navigation. */
   bool is_index = element->tag == GUMBO_TAG_NAV && purpose == WS_PURPOSE_NAVIGATION && headline &&
                   element > headline;

@@ -45,7 +45,7 @@ static bool is_permalink(const ws_html_node *link) {
   if (!ws_str_starts_with(target, WS_STR("#")) || link->end != link + 2 ||
       link[1].tag != WS_HTML_TEXT_NODE)
     return false;
-  static const char *const SIGNS[] = {"#", "¶", "§", "🔗", "\u200b"};
+  static const char *const SIGNS[] = {"#", "¶", "§", "◆\u00a0", "🔗", "\u200b"};
   for (size_t i = 0; i < WS_COUNT(SIGNS); i++) {
     if (ws_str_equal(ws_str_trim(link[1].text), ws_str_of(SIGNS[i]))) return true;
   }

@@ -121,7 +121,8 @@ const ws_html_node *ws_story_find(const ws_survey *page, const ws_html_node *sco
   if (page->is_thread || ws_survey_is_manual(page, scope)) return NULL;
   const ws_html_node *story = widen(page, longest_run(page, scope), scope);
   const ws_measure *own = ws_survey_of(page, story), *whole = ws_survey_of(page, scope);
-  bool is_part_of_index = story->tag == GUMBO_TAG_DL || story->tag == GUMBO_TAG_DD;
+  bool is_part_of_index = story->tag == GUMBO_TAG_DL || story->tag == GUMBO_TAG_DD ||
+                          (!page->is_article && own->linked > own->text / 3);
   if (own->prose < SHORTEST_STORY || is_part_of_index) return NULL;
   /* A shop puts its goods under the headline, and an essay on them last. */
   uint32_t introduction = introduction_size(page, story);
