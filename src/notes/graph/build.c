@@ -46,7 +46,7 @@ static bool gather_edges(ws_build *build, ws_db *db) {
       copy_edges(build, db, build->next++);
       continue;
     }
-    /* This may read text, which is enough for one step. */
+    /* A stale note may need its text read, so the step ends with it. */
     if (ws_edges_step(&build->edges, db, graph, build->next) || ws_graph_failed(graph)) break;
     build->keeps_communities &= has_same_targets(build, build->next++);
     break;
@@ -183,8 +183,8 @@ bool ws_build_step(ws_build *build, ws_db *db, ws_graph *last) {
     }
   }
   if (!build->graph || db->status != SQLITE_OK) return false;
-  /* When another process changes the index, starting again each time could go on for ever. So this
-   * graph serves once, and is neither saved nor built upon. */
+  /* Another process has changed the index. Starting again could go on for ever, so the graph is
+   * finished and used once, but neither saved nor built upon. */
   if (build->graph->generation != db->generation) build->graph->generation = 0;
 
   if (!work(build, db) && db->status == SQLITE_OK && !ws_graph_failed(build->graph)) {

@@ -54,7 +54,8 @@ static void read_change(ws_loader *self, ws_db *db, ws_graph *graph, int64_t row
   ws_note_facts facts = ws_note_facts_unpack(stored.facts);
   int note = ws_graph_note_in(self->earlier, row);
   if (note < 0 && !exists) {
-    /* It is WS_EVERY_NOTE, or a note that came and went and left a tombstone of unknown name. */
+    /* The row is WS_EVERY_NOTE, or a note was added and deleted again. Its name is then unknown,
+     * and any dangling link may have become a tombstone. */
     self->is_all_stale = true;
   } else if (note < 0) {
     add_names(self, graph, facts);

@@ -18,9 +18,8 @@ static side start_at(int note, int count, ws_arena *arena) {
 
 static int frontier(const side *self) { return self->level_end - self->level_start; }
 
-/* Goes one level further, and returns a note that both sides have reached, or -1. Any such note
- * lies on the other side's frontier, or they would have met before; so the first is as good as any.
- */
+/* Goes one level further, and returns a note that both sides have reached, or -1. All such notes
+ * are on the other side's frontier, so the first gives a shortest path. */
 static int widen(const ws_graph *graph, side *self, const side *other) {
   int end = self->level_end;
   for (; self->level_start < end; self->level_start++) {

@@ -13,8 +13,8 @@ bool ws_db_is_busy(const ws_db *db) {
   return db->status == SQLITE_BUSY || db->status == SQLITE_PROTOCOL;
 }
 
-/* Our statements are fixed, so a missing table or a broken constraint is damage too. And our file
- * is read-only when its header says so. */
+/* Our statements are fixed, so a missing table or a broken constraint is damage too. We own the
+ * file, so it is read-only only if its header is damaged. */
 bool ws_db_is_damaged(const ws_db *db) {
   return db->status == SQLITE_CORRUPT || db->status == SQLITE_NOTADB ||
          db->status == SQLITE_ERROR || db->status == SQLITE_CONSTRAINT ||

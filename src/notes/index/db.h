@@ -21,6 +21,7 @@ typedef struct {
   } statements[WS_DB_MAX_STATEMENTS];
   int status;
   bool needs_checkpoint;
+  bool has_unpublished_changes; /* see changes.h */
   /* As of the last ws_db_begin: */
   int64_t identity;        /* random, and the same until the index is rebuilt */
   int64_t generation;      /* the number of the last change to what the graph is made from */

@@ -41,14 +41,9 @@ bool ws_history_has_uncounted(ws_db *db, int64_t before) {
   return ws_db_next(db, oldest) && sqlite3_column_int64(oldest, 0) < before / WS_SECONDS_PER_DAY;
 }
 
-void ws_history_count_all(ws_db *db) {
-  WS_DB_RUN(db, "UPDATE state SET recalls_counted = (SELECT ifnull(max(id), 0) FROM recalls)", "");
-  ws_changes_add(db, WS_EVERY_NOTE);
-  ws_changes_publish(db);
-}
-
-void ws_history_count_none(ws_db *db) {
-  WS_DB_RUN(db, "UPDATE state SET recalls_counted = 0", "");
+void ws_history_set_counted(ws_db *db, bool counts_all) {
+  WS_DB_RUN(db, "UPDATE state SET recalls_counted = ? * (SELECT ifnull(max(id), 0) FROM recalls)",
+            "i", (int64_t)counts_all);
   ws_changes_add(db, WS_EVERY_NOTE);
   ws_changes_publish(db);
 }

@@ -18,13 +18,12 @@ void ws_history_forget_oldest(ws_db *db);
 
 /* The graph takes in recalls in batches, so that a search does not put it out of date. */
 bool ws_history_has_uncounted(ws_db *db, int64_t before);
-void ws_history_count_all(ws_db *db);
 
-/* Takes all recalls out of the graph, for a search without history. They stay in the index. */
-void ws_history_count_none(ws_db *db);
+/* Makes the graph count all recalls so far, or none of them. They stay in the index either way. */
+void ws_history_set_counted(ws_db *db, bool counts_all);
 
-/* Rows of a note and how often it came with this one, for the ten most frequent. Recalls
- * after `last` do not count. */
+/* The ten notes that searches most often returned with this one: a row and a count for each.
+ * Recalls after `last` do not count. */
 sqlite3_stmt *ws_history_companions(ws_db *db, int64_t row, int64_t last);
 
 #endif

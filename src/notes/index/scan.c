@@ -200,8 +200,8 @@ bool ws_scan_sort_out(ws_scan *scan, ws_error *error) {
   return false;
 }
 
-/* Where the file system ignores letter case, an event may spell a name otherwise than its folder
- * does. The whole path of a note, which ends in a letter, is in `scratch`. */
+/* Where the file system ignores letter case, an event may give a name in another case than the
+ * listing does. To find out, this flips the last letter of the note's whole path in `scratch`. */
 static bool has_other_spellings(ws_scan *scan) {
   struct stat status;
   scan->scratch.data[scan->scratch.len - 1] ^= 'a' - 'A';

@@ -13,8 +13,7 @@ static const char tables[] =
     "INSERT INTO state VALUES(random() | 1, 1, 0);"
     "CREATE TABLE changes(generation INTEGER PRIMARY KEY, note);"
     "INSERT INTO changes VALUES(1, 0);"
-    /* `stamp` is NULL while the note's text is partly written, and `facts` until it first is whole.
-     */
+    /* `stamp` is NULL while a note is being written, and `facts` until its first write ends. */
     "CREATE TABLE notes(id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB UNIQUE, stamp, digest,"
     "  modified, facts);"
     "CREATE TABLE links(note INTEGER PRIMARY KEY, records);"
@@ -38,8 +37,7 @@ static const char version_1_removal[] =
     "DROP TABLE state; DROP TABLE notes; DROP TABLE tombstones; DROP TABLE traits;"
     "DROP TABLE snapshot; DROP TABLE relatedness; DROP TABLE insights; DROP TABLE recalls;";
 
-/* The paths are kept too, so that a note which has gone since the last update leaves a tombstone.
- */
+/* Paths are kept too, so that a note deleted since the last update leaves a tombstone. */
 static const char room_for_history[] = "DROP TABLE IF EXISTS temp.kept_paths;"
                                        "DROP TABLE IF EXISTS temp.kept_tombstones;"
                                        "DROP TABLE IF EXISTS temp.kept_recalls;"

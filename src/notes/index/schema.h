@@ -5,8 +5,7 @@
 
 #include "notes/index/db.h"
 
-/* Lays out an empty file, and migrates one of an earlier version. A later version counts as damage.
- */
+/* Lays out an empty file, or migrates an earlier version. A later version counts as damage. */
 void ws_schema_prepare(ws_db *db);
 
 /* Erases some of what a migration has left, in a write transaction. False when nothing is left. */

@@ -15,8 +15,8 @@ static inline int ws_text_part_of(int64_t text_row) {
   return (int)(text_row & ((1 << WS_PART_BITS) - 1));
 }
 
-/* Valid until the next call here. False when there is none, or it is damaged and `db` has failed.
- */
+/* `part` is valid until the next call of this module. False when there is no such part, or when it
+ * is damaged, which also fails `db`. */
 bool ws_text_read(ws_db *db, int64_t row, int number, ws_note_part *part);
 
 /* False when the table held that already. */

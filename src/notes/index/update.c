@@ -111,7 +111,6 @@ static bool prune(ws_update *update, ws_db *db, const ws_scan *scan, int64_t row
   };
   for (size_t i = 0; i < WS_COUNT(deletions); i++) WS_DB_RUN(db, deletions[i], "i", row);
   ws_changes_add(db, row);
-  update->has_changes = true;
   update->counts.pruned++;
   return false;
 }
@@ -136,11 +135,9 @@ static void write_file(ws_update *update, ws_db *db, const ws_scan *scan, ws_err
 
 void ws_update_prepare_commit(ws_update *update, ws_db *db) {
   update->merged = false;
-  if (!update->has_changes && !update->writer.has_changes) return;
-  bool alone = update->generation == db->generation;
+  bool is_only_writer = update->generation == db->generation;
   ws_changes_publish(db);
-  if (alone) update->generation = db->generation;
-  update->has_changes = update->writer.has_changes = false;
+  if (is_only_writer) update->generation = db->generation;
 }
 
 bool ws_update_write(ws_update *update, ws_db *db, ws_scan *scan, ws_error *error) {

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
   ws_update_counts counts;
-  bool has_changes;   /* in this transaction */
   bool has_erased;    /* what a migration left */
   bool merged;        /* nothing has been written since the text table was last tidied */
   int64_t generation; /* differs from the index's once another process has changed that */
@@ -38,8 +37,8 @@ bool ws_update_digest(ws_update *update, ws_db *db);
 /* Call after that. Finds what differs from the scan, and only reads. */
 bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan);
 
-/* In place of comparing, for a scan of only some files. */
-static inline void ws_update_take_all(ws_update *update, const ws_scan *scan) {
+/* For a scan of only some files, all of which are to be read. */
+static inline void ws_update_skip_comparing(ws_update *update, const ws_scan *scan) {
   update->counts.total = scan->note_count;
 }
 

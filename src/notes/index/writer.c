@@ -10,7 +10,7 @@
 #include "notes/parse/features.h"
 
 /* Past this many new names, reading every note again is cheaper than asking for each name. */
-enum { NAMES_WORTH_A_QUERY = 200 };
+enum { MOST_NAME_QUERIES = 200 };
 
 typedef struct {
   int64_t row, stamp, digest, modified;
@@ -29,18 +29,13 @@ static stored_file look_up(ws_db *db, ws_str path) {
   return stored;
 }
 
-static void log_change(ws_writer *self, ws_db *db, int64_t row) {
-  ws_changes_add(db, row);
-  self->has_changes = true;
-}
-
 /* The notes that hold a new name must be searched for mentions again. */
 static void forget_mentions(ws_writer *self, ws_db *db, ws_str name) {
   ws_mention mention;
   if (!ws_mention_of(&mention, name) || !WS_DB_RUN(db, "SELECT 1 FROM features", "")) return;
-  if (++self->new_names > NAMES_WORTH_A_QUERY) {
+  if (++self->new_names > MOST_NAME_QUERIES) {
     WS_DB_RUN(db, "DELETE FROM features", "");
-    log_change(self, db, WS_EVERY_NOTE);
+    ws_changes_add(db, WS_EVERY_NOTE);
     return;
   }
   ws_buffer *tokens = &self->packed, *phrases = &self->scratch;
@@ -59,12 +54,12 @@ static void forget_mentions(ws_writer *self, ws_db *db, ws_str name) {
     int64_t row = ws_text_note_of(sqlite3_column_int64(rows, 0));
     if (row == last) continue;
     WS_DB_RUN(db, "DELETE FROM features WHERE note = ?", "i", row);
-    log_change(self, db, row);
+    ws_changes_add(db, row);
     last = row;
   }
 }
 
-static void announce_names(ws_writer *self, ws_db *db, const ws_note_facts *facts) {
+static void forget_mentions_of_new_names(ws_writer *self, ws_db *db, const ws_note_facts *facts) {
   sqlite3_stmt *old =
       ws_db_query(db, "SELECT facts FROM notes WHERE id = ? AND facts NOT NULL", "i", self->row);
   bool is_new = !ws_db_next(db, old);
@@ -90,7 +85,7 @@ static void store_facts(ws_writer *self, ws_db *db, ws_str path) {
       .languages = (uint16_t)self->parts.languages,
       .part_count = (uint16_t)self->parts.count,
   };
-  announce_names(self, db, &facts);
+  forget_mentions_of_new_names(self, db, &facts);
   self->packed.len = 0;
   ws_note_facts_pack(&self->packed, &facts);
   WS_DB_RUN(db, "UPDATE notes SET stamp = ?, digest = ?, modified = ?, facts = ? WHERE id = ?",
@@ -101,7 +96,7 @@ static void store_facts(ws_writer *self, ws_db *db, ws_str path) {
   WS_DB_RUN(db, "REPLACE INTO links VALUES(?, ?)", "ib", self->row,
             ws_packed_finish(&self->packed));
   WS_DB_RUN(db, "DELETE FROM features WHERE note = ?", "i", self->row);
-  log_change(self, db, self->row);
+  ws_changes_add(db, self->row);
 }
 
 /* Writes the next part, or deletes one that the note no longer has. After the last, stores the
@@ -143,18 +138,18 @@ static void parse_some(ws_writer *self, ws_str path) {
   self->stage = WS_WRITER_WRITING;
 }
 
-/* For a file that has been read: what to do next, given what the index holds now. */
-static ws_writer_outcome go_on(ws_writer *self, ws_db *db, ws_str path) {
+/* Call once the file has been read. Starts again if another process has written other bytes. */
+static ws_writer_outcome continue_with_file(ws_writer *self, ws_db *db, ws_str path) {
   stored_file stored = look_up(db, path);
   const ws_file *file = &self->file;
   if (stored.is_whole && stored.digest == file->digest) {
     WS_DB_RUN(db, "UPDATE notes SET stamp = ?, modified = ? WHERE id = ?", "iii", file->stamp,
               file->modified, stored.row);
-    if (stored.modified != file->modified) log_change(self, db, stored.row);
+    if (stored.modified != file->modified) ws_changes_add(db, stored.row);
     return WS_WRITER_UNCHANGED;
   }
-  bool is_overtaken = stored.digest != self->seen_digest && stored.digest != file->digest;
-  if (is_overtaken || stored.row != self->row) {
+  bool has_other_writer = stored.digest != self->seen_digest && stored.digest != file->digest;
+  if (has_other_writer || stored.row != self->row) {
     self->stage = WS_WRITER_IDLE;
   } else if (self->stage == WS_WRITER_READING) {
     ws_note_reader_start(&self->reader, ws_buffer_str(&file->bytes));
@@ -181,7 +176,8 @@ static ws_writer_outcome work(ws_writer *self, ws_db *db, ws_str path, const cha
   }
   if (ws_file_step(&self->file)) return WS_WRITER_MORE;
   if (self->file.failure == ENOENT) return WS_WRITER_GONE;
-  return ws_file_is_passing_failure(self->file.failure) ? WS_WRITER_FAILED : go_on(self, db, path);
+  return ws_file_is_passing_failure(self->file.failure) ? WS_WRITER_FAILED
+                                                        : continue_with_file(self, db, path);
 }
 
 ws_writer_outcome ws_writer_step(ws_writer *self, ws_db *db, ws_str path, const char *whole_path,

@@ -20,7 +20,6 @@ typedef struct {
   enum { WS_WRITER_IDLE, WS_WRITER_READING, WS_WRITER_PARSING, WS_WRITER_WRITING } stage;
   int64_t row;         /* 0 while it has none */
   int64_t seen_digest; /* the row's, when this writer last looked or wrote */
-  bool has_changes;    /* it has logged some; the caller publishes them and clears this */
   int new_names;
   ws_file file;
   ws_note_reader reader;

@@ -27,8 +27,7 @@ static bool is_utf8(ws_str text) {
   return true;
 }
 
-/* No-break spaces come with pasted text and with Option-Space, and would hide a heading or a key.
- */
+/* Pasted text and Option-Space bring no-break spaces, which would hide a heading or a key. */
 static void add_with_plain_spaces(ws_buffer *out, ws_str text) {
   for (const char *found; text.len && (found = memmem(text.data, text.len, "\xC2\xA0", 2));) {
     ws_buffer_add(out, ws_str_between(text.data, found));

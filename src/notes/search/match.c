@@ -37,9 +37,9 @@ static void score_part(ws_match *self, const ws_posting *posting, double weight)
   ws_lookup_add(&self->part_numbers, key, WS_ARRAY_COUNT(self->part_scores, double) - 1);
 }
 
-/* A term's rarity, raised if the notes that have it tend to repeat it, as they do their subjects
- * and do not "available" or "possible". A few imagined notes keep that estimate steady. 0 for no
- * note. */
+/* A term's rarity, raised if notes tend to repeat it: they repeat their subjects, but not words
+ * such as "available". A few imagined notes keep that estimate steady. 0 when no note has the term.
+ */
 static double importance_of(const ws_match *self) {
   const double imagined_notes = 5, usual_repeats = 1.5;
   const ws_posting *postings = WS_ARRAY_ITEMS(self->current.postings, ws_posting);
@@ -77,8 +77,8 @@ static void score_notes(ws_match *self, const ws_term *term, double weight) {
   }
 }
 
-/* 1 if the place directly follows one of the last term's, a half if it is near one, else 0. `next`
- * is the first of those that may not be before it. */
+/* 1 if the place directly follows one of the previous term's, 0.5 if it is near one, else 0. `next`
+ * is a cursor in that term's places, which only moves forward. */
 static double nearness_at(const ws_match *self, uint64_t place, int *next) {
   const uint64_t *others = WS_ARRAY_ITEMS(self->last_places, uint64_t);
   int count = WS_ARRAY_COUNT(self->last_places, uint64_t);

@@ -6,8 +6,8 @@
 enum { SMALL_WORDS_OF_A_SENTENCE = 2 };
 enum { LONGEST_PHRASE = 200 }; /* in bytes; a longer quotation is looked for by its opening */
 
-/* Against 1 for a word. A compound comes on top of its parts, and a character on top of its pairs.
- */
+/* A plain word weighs 1. A compound weighs less because its parts count too, and a single character
+ * because its pairs do. */
 static const double compound_weight = 0.25, character_weight = 0.7, respelling_weight = 0.5;
 
 static void find_stems(ws_query *self, ws_stemmer *stemmer, ws_term *term) {
@@ -60,7 +60,7 @@ static void find_phrases(ws_query *self) {
   }
 }
 
-/* Lists every word. A compound makes minor terms of single characters, and of the "c" of "c++". */
+/* Lists every word. The single characters of a pair are minor terms, and so is the "c" of "c++". */
 static void list_words(ws_query *self, ws_buffer *list) {
   ws_words words = ws_words_in(self->text);
   for (ws_word word; ws_words_next(&words, &word);) {
@@ -94,8 +94,9 @@ static void add_term(ws_query *self, ws_stemmer *stemmer, ws_lookup *numbers, ws
   if (!self->terms.failed) ws_lookup_add(numbers, key, ws_query_count(self) - 1);
 }
 
-/* Each word is small in its own languages, so "die" still finds English notes. But a query that is
- * a sentence shows its language, and one of small words alone must mean them. */
+/* A common word is left out only for notes in its own language, so the German "die" still finds
+ * English notes. A query that is a sentence shows its language, and loses that language's common
+ * words for all notes. A query of common words alone keeps them. */
 static void choose_small_words(const ws_query *self, ws_term *terms, int count) {
   unsigned guessed = 1U << ws_language_guess(self->text), all_small_in = ~0U;
   int evidence = 0;

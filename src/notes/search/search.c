@@ -13,8 +13,7 @@ bool ws_note_search_start(ws_note_search *search, ws_folder *index, ws_str query
   }
   search->hits.options = options;
   search->hits.has_history = index->has_history;
-  /* A process that has written must wait for the disk four times, so one search alone saves none.
-   */
+  /* Writing makes a process wait for the disk four times, so its first search saves nothing. */
   search->hits.may_save = index->passes_finished > 1;
   search->hits.graph = search->match.graph = search->graph = ws_graph_retain(index->graph);
   search->match.scores =

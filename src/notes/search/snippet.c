@@ -74,8 +74,8 @@ static double weight_between(finder *self, size_t start, size_t end) {
   return weight;
 }
 
-/* A whole section is about its heading, so one with as much of the query as `found` wins over it.
- */
+/* The offset of the best heading that has as much of the query as `found`, else that of `found`. A
+ * heading wins a draw because its whole section is about it. */
 static size_t prefer_heading(finder *self, ws_snippet found) {
   size_t offset = found.start;
   double to_beat = weight_between(self, found.start, found.end) / MARGIN;
