@@ -1,3 +1,4 @@
+local shell = require "spec.support.shell"
 local vault = require "spec.notes.vault"
 
 local PATHS = { "a", "Archive/b", "x/Archive/c", "x/d.draft", "x/y/e", "x/y/f 2020" }
@@ -43,6 +44,27 @@ describe("ignore lists", function()
     local v <close> = vault_with({ [".gitignore"] = "Archive\ne.md", ["x/.ignore"] = "!/Archive" },
       { ignore = { "!e.md", "/a.md" } })
     assert.same({ "a", "Archive/b" }, left_out(v))
+  end)
+
+  it("are not passed over by a process that is short of descriptors", function()
+    local v <close> = vault.new { ["x/.ignore"] = "b.md", ["a.md"] = "kiln", ["x/b.md"] = "kiln" }
+    local result = shell.lua([[
+      local uv = require "luv"
+      local notes = assert(require("websearch.notes").open {
+        path = os.getenv "NOTES", cache_dir = os.getenv "CACHE", watch = false,
+      })
+      assert(notes:search "kiln")
+      os.execute(("unset LD_PRELOAD; prlimit --pid %d --nofile=64"):format(uv.os_getpid()))
+      local held = {}
+      for file in function() return io.open "/dev/null" end do held[#held + 1] = file end
+      for _ = 1, 3 do
+        table.remove(held):close()
+        local response, err = notes:search "kiln"
+        print(response and #response.results or err.message:match "[^:]*$")
+      end
+      for _, file in ipairs(held) do file:close() end
+    ]], { env = { NOTES = v.path, CACHE = v.cache_dir } })
+    assert.equal((" Too many open files\n"):rep(2) .. "1\n", result.stdout)
   end)
 
   it("take effect in the next search, and leave no tombstone", function()

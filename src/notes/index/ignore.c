@@ -41,7 +41,9 @@ static ws_str read_list(ws_ignore *self, int folder, const char *path, ws_str sh
   ws_file_open(&self->file, folder, path);
   while (ws_file_step(&self->file)) continue;
   int failure = self->file.failure;
-  if (failure && failure != ENOENT && failure != ENOTDIR) {
+  if (ws_file_is_passing_failure(failure)) {
+    self->passing_failure = failure;
+  } else if (failure && failure != ENOENT && failure != ENOTDIR) {
     add_problem(problems, shown,
                 "excludes nothing, since it cannot be read: ", ws_str_of(strerror(failure)));
   }

@@ -15,6 +15,7 @@ typedef struct {
   ws_texts prefixes;     /* Obsidian's plain filters */
   ws_buffer expressions; /* of pointers to regex_t: its regular expressions */
   int64_t obsidian_stamp;
+  int passing_failure; /* an errno value: a list was not read for want of resources */
   ws_file file;
   ws_buffer scratch;
   ws_arena arena;

@@ -114,6 +114,9 @@ static void list_some(ws_scan *scan, ws_error *error) {
       close_folder(scan);
     }
   }
+  /* Going on without an ignore list would show the notes that it excludes. */
+  int failure = scan->tree->ignore.passing_failure;
+  if (failure) fail_to_read(scan, scan->folder, failure, error);
   if (has_failed(scan)) ws_error_no_memory(error);
 }
 
