@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "text/utf8.h"
+
 enum {
   SAMPLE_WORDS = 200,
   SAMPLE_BYTES = 4096,
@@ -133,6 +135,15 @@ static unsigned languages_where_small(const ws_word *word) {
 
 bool ws_word_is_small(const ws_word *word, ws_language language) {
   return languages_where_small(word) >> language & 1;
+}
+
+ws_str ws_without_arabic_article(ws_str word) {
+  static const char *const articles[] = {"ال", "وال", "بال", "كال", "فال", "وبال", "لل", "ولل"};
+  for (size_t i = 0; i < WS_COUNT(articles); i++) {
+    ws_str rest = word;
+    if (ws_str_take(&rest, ws_str_of(articles[i])) && ws_utf8_length(rest) >= 2) return rest;
+  }
+  return word;
 }
 
 /* Turkish has few small words, but no other language here has ı, İ or ğ. */

@@ -32,4 +32,7 @@ ws_language ws_language_guess(ws_str text);
  * "die" is small in German alone. A lone kana or Thai letter is small, and a compound never is. */
 bool ws_word_is_small(const ws_word *word, ws_language language);
 
+/* Takes off "the", which Arabic joins to a word, and an "and" or a preposition before that. */
+ws_str ws_without_arabic_article(ws_str word);
+
 #endif

@@ -95,16 +95,6 @@ static ws_str polish_stem(ws_str word) {
   return word;
 }
 
-/* Snowball stems a word with "the" by other rules than the same word without it. */
-static ws_str without_arabic_article(ws_str word) {
-  static const char *const articles[] = {"ال", "وال", "بال", "كال", "فال", "وبال", "لل", "ولل"};
-  for (size_t i = 0; i < WS_COUNT(articles); i++) {
-    ws_str rest = word;
-    if (ws_str_take(&rest, ws_str_of(articles[i])) && ws_utf8_length(rest) >= 2) return rest;
-  }
-  return word;
-}
-
 /* Snowball cuts the feminine singular and plural to different lengths. */
 static ws_str without_arabic_feminine(ws_str word) {
   static const ws_str endings[] = {{"ات", 4}, {"ه", 2}};
@@ -121,7 +111,8 @@ static ws_str find_stem(ws_stemmer *self, int algorithm, ws_str word) {
   if (algorithm == WS_TURKISH) return turkish_stem(self, word);
   if (algorithm == WS_POLISH) return polish_stem(word);
   if (algorithm == BY_WRITING(WS_WRITING_ARABIC)) {
-    word = without_arabic_feminine(without_arabic_article(word));
+    /* Snowball stems a word with "the" by other rules than the same word without it. */
+    word = without_arabic_feminine(ws_without_arabic_article(word));
   }
   return snowball(self, algorithm, word);
 }

@@ -1,6 +1,7 @@
 /* Where a query's terms occur in a page. Terms are runs of four characters, so that inflections,
  * compounds and slips of spelling match in part, with no stemmer and no language. Whole words and
- * neighbouring pairs of words are terms too, so that an exact match counts for more. */
+ * neighbouring pairs of words are terms too, so that an exact match counts for more. A small
+ * word, such as "the", matches only whole. */
 #ifndef WS_RANK_TERM_HITS_H
 #define WS_RANK_TERM_HITS_H
 

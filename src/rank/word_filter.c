@@ -14,32 +14,39 @@ static bool has_run(const ws_word_filter *self, run bytes) {
   return self->runs[hash_of(bytes) / 64] >> hash_of(bytes) % 64 & 1;
 }
 
-static void add_run(ws_word_filter *self, char a, char b, char c, char d) {
-  run bytes = roll(self, roll(self, roll(self, roll(self, 0, a), b), c), d);
+static void add_run(ws_word_filter *self, run bytes) {
   if (bytes) self->runs[hash_of(bytes) / 64] |= UINT64_C(1) << hash_of(bytes) % 64;
 }
 
-static void add_word(ws_word_filter *self, ws_str word) {
-  char padded[WS_WORD_SIZE + 2] = {' '};
-  memcpy(padded + 1, word.data, word.len);
-  for (size_t i = 0; i + 1 < word.len; i++)
-    add_run(self, padded[i], padded[i + 1], padded[i + 2], padded[i + 3]);
-  if (word.len == 1) {
-    for (char before = '/'; before <= 'z'; before++) add_run(self, before, ' ', word.data[0], ' ');
-  } else {
-    /* A compound may spell the word with a first part too short for a run: "e-mail", "Wi-Fi". */
-    add_run(self, ' ', word.data[0], ' ', word.data[1]);
-    add_run(self, ' ', word.data[0], word.data[1], ' ');
+void ws_word_filter_init(ws_word_filter *filter) {
+  *filter = (ws_word_filter){0};
+  for (int c = '0'; c <= 'z'; c++) {
+    if (ws_is_alnum((char)c)) filter->folded[c] = (uint8_t)ws_to_lower((char)c);
   }
 }
 
-void ws_word_filter_init(ws_word_filter *filter, ws_str query) {
-  *filter = (ws_word_filter){0};
-  for (char c = '0'; c <= 'z'; c++) {
-    if (ws_is_alnum(c)) filter->folded[(uint8_t)c] = (uint8_t)ws_to_lower(c);
+/* One run is enough, so this adds the word's last. A single letter's includes what stands before
+ * its space, which can be anything. */
+void ws_word_filter_add_whole(ws_word_filter *filter, ws_str word) {
+  run last = 0;
+  for (size_t i = 0; i < word.len; i++) last = roll(filter, last, word.data[i]);
+  last = roll(filter, last, ' ');
+  add_run(filter, last);
+  for (int before = '0'; word.len == 1 && before <= 'z'; before++)
+    add_run(filter, (run)filter->folded[before] << 24 | last);
+}
+
+void ws_word_filter_add_parts(ws_word_filter *filter, ws_str word) {
+  ws_word_filter_add_whole(filter, word);
+  if (word.len == 1) return;
+  run first = roll(filter, 0, word.data[0]), bytes = roll(filter, first, word.data[1]);
+  /* A compound's first part may be too short for a run of the word: "e-mail", "Wi-Fi". */
+  add_run(filter, roll(filter, roll(filter, first, ' '), word.data[1]));
+  add_run(filter, roll(filter, bytes, ' '));
+  for (size_t i = 2; i < word.len; i++) {
+    bytes = roll(filter, bytes, word.data[i]);
+    add_run(filter, bytes);
   }
-  ws_words words = ws_words_in(query);
-  for (ws_word word; ws_words_next(&words, &word);) add_word(filter, word.text);
 }
 
 /* Returns a place in or just after the first word that may match, or one past the text's end. */
