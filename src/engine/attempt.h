@@ -51,6 +51,7 @@ struct ws_attempt {
   ws_answer answer;
   ws_document document;    /* as a fetch provider gave it, and then the page's */
   ws_converted_page *page; /* owns a reference; see page_route.h */
+  ws_passages passages;    /* `markdown.data` is NULL unless they were found with the conversion */
   ws_quota quota;
 };
 

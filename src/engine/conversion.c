@@ -11,17 +11,26 @@ struct ws_conversion {
   ws_work work;
   ws_call *call;
   ws_conversion_done *done;
-  ws_arena arena; /* holds `content_type` and `url` */
+  ws_arena arena; /* holds the texts and the passages */
   ws_buffer body;
   ws_str content_type;
   ws_url url;
+  ws_str query;
+  size_t max_chars;
   double deadline;
   bool is_pdf;
   ws_child child;
 
   ws_converted_page *result;
+  ws_passages passages; /* for `query`, if there is one */
   ws_error error;
 };
+
+/* Finding them here saves the page a second trip to a worker. False when memory has run out. */
+static bool find_passages(ws_conversion *self) {
+  return !self->query.len || ws_passages_find(&self->passages, self->result->document.markdown,
+                                              self->query, self->max_chars, &self->arena);
+}
 
 static void convert(ws_work *work) {
   ws_conversion *self = WS_OWNER(work, ws_conversion, work);
@@ -31,13 +40,16 @@ static void convert(ws_work *work) {
       self->is_pdf
           ? ws_pdftotext_read(page, &self->child, body, self->deadline, &self->error)
           : ws_page_read(page, body, self->content_type, &self->url, self->deadline, &self->error);
-  if (is_read && !ws_converted_page_complete(self->result, self->url.text))
-    ws_error_no_memory(&self->error);
   ws_buffer_release(&self->body);
+  if (is_read && !(ws_converted_page_complete(self->result, self->url.text) && find_passages(self)))
+    ws_error_no_memory(&self->error);
 }
 
 static void on_converted(ws_work *work) {
   ws_conversion *self = WS_OWNER(work, ws_conversion, work);
+  ws_attempt *attempt = self->call->attempt;
+  if (self->query.len) ws_arena_take(&attempt->task->arena, &self->arena);
+  attempt->passages = self->passages;
   self->done(self->call, self->error.kind ? NULL : self->result, &self->error);
 }
 
@@ -67,8 +79,10 @@ ws_conversion *ws_conversion_start(ws_call *call, const ws_reply *reply, ws_conv
   } else {
     ws_buffer_add(&self->body, reply->body); /* it came from the task's transport */
   }
+  self->query = ws_arena_copy(&self->arena, call->attempt->job->query);
+  self->max_chars = ws_job_passage_chars(call->attempt->job);
   self->content_type = ws_arena_copy(&self->arena, ws_reply_header(reply, WS_STR("content-type")));
-  if (!self->result || self->body.failed ||
+  if (!self->result || self->body.failed || self->arena.failed ||
       !ws_url_parse(&self->url, call->request.url.text, &self->arena)) {
     free_conversion(&self->work);
     ws_error_no_memory(error);

@@ -9,7 +9,8 @@ typedef struct ws_conversion ws_conversion;
 /* Runs from the loop. `page` is NULL after an error, and is to be retained by whoever keeps it. */
 typedef void ws_conversion_done(ws_call *call, ws_converted_page *page, const ws_error *error);
 
-/* Takes the body of the call's reply. NULL, with `error` set, when it cannot start. */
+/* Takes the body of the call's reply. For a fetch with a query, it also gives the call's attempt
+ * its `passages`. NULL, with `error` set, when it cannot start. */
 ws_conversion *ws_conversion_start(ws_call *call, const ws_reply *reply, ws_conversion_done *done,
                                    ws_error *error);
 

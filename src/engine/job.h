@@ -29,6 +29,12 @@ typedef struct {
   size_t content_chars; /* for the model tool: a longer page gets `best_content`; or 0 */
 } ws_job;
 
+/* The most characters that the passages of a fetch with a query may have. */
+static inline size_t ws_job_passage_chars(const ws_job *job) {
+  enum { DEFAULT_CHARS = 4000 };
+  return job->max_chars ? job->max_chars : DEFAULT_CHARS;
+}
+
 bool ws_job_has(const ws_job *job, const ws_option *option);
 
 /* Sets `earliest` and `latest` from `date_range` and `now`. False when that is neither a period nor

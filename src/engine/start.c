@@ -4,7 +4,7 @@
 #include "engine/passage_work.h"
 #include "engine/search.h"
 
-enum { PASSAGE_CHARS = 4000, URGENT_UNDER_SECONDS = 3 };
+enum { URGENT_UNDER_SECONDS = 3 };
 
 static void on_passages(ws_task *task, const ws_passages *passages, void *context) {
   (void)context;
@@ -15,12 +15,17 @@ static void on_passages(ws_task *task, const ws_passages *passages, void *contex
   ws_task_finish(task, NULL);
 }
 
-static void on_page(ws_task *task, const ws_converted_page *page) {
+static void on_page(ws_task *task, const ws_attempt *winner) {
+  const ws_converted_page *page = winner->page;
   const ws_job *job = &task->job;
   for (size_t i = 0; i < page->warnings.count; i++) ws_task_warn(task, page->warnings.items[i]);
+  if (winner->passages.markdown.data) {
+    on_passages(task, &winner->passages, NULL);
+    return;
+  }
   if (job->query.len) {
-    ws_passage_work_start(task, page->document.markdown, job->query,
-                          job->max_chars ? job->max_chars : PASSAGE_CHARS, on_passages, NULL);
+    ws_passage_work_start(task, page->document.markdown, job->query, ws_job_passage_chars(job),
+                          on_passages, NULL);
     return;
   }
   task->part = ws_converted_page_part(page, job);
@@ -35,7 +40,7 @@ static void on_only_route(ws_route *route) {
   if (!route->winner) {
     ws_task_finish(route->task, &route->error);
   } else if (route->winner->page) {
-    on_page(route->task, route->winner->page);
+    on_page(route->task, route->winner);
   } else {
     ws_task_finish(route->task, NULL);
   }
