@@ -7,10 +7,13 @@ local schema = require "websearch.schema"
 
 local contract = {}
 
+---@class websearch.HookSetting: websearch.Setting
+---@field withheld_env? string a variable that it declares and may not read
+
 ---A script's table as the host knows it, once it is checked.
 ---@class websearch.Declaration: websearch.Abilities
 ---@field settings table<string, websearch.Setting> those that it declares
----@field hook_settings table<string, websearch.Setting> the same, with `base_url` and `api_key`
+---@field hook_settings table<string, websearch.HookSetting> the same, with `base_url` and `api_key`
 ---@field search? table this and the next two are there when it has hooks for that job
 ---@field fetch? table
 ---@field quota? table

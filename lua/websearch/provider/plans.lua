@@ -149,7 +149,8 @@ function plans.for_chain(config, registry)
     provider.is_last_resort = not schema.contains(plan.providers, provider)
     if provider.is_last_resort then table.insert(plan.providers, provider) end
   end
-  return require_one(plan)
+  plan, err = require_one(plan)
+  return plan, err
 end
 
 return plans

@@ -45,7 +45,7 @@ end
 
 ---@param settings table every value that was found, by key
 ---@param fields table<string, websearch.Setting>
----@return string[] sorted, so that equal settings give equal lists
+---@return string[] secrets in sorted order, so that equal settings give equal lists
 function secrets.of(settings, fields)
   local list = {}
   for key, value in pairs(settings) do
