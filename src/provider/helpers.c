@@ -120,7 +120,10 @@ static int helper_resolve(lua_State *L) {
 static int helper_seconds(lua_State *L) {
   ws_str text;
   ws_date date;
-  if (!take_text(L, 1, &text) || !ws_date_parse(&date, text, time(NULL))) return return_nil(L);
+  bool is_read =
+      (lua_type(L, 1) == LUA_TNUMBER && ws_date_from_number(&date, lua_tonumber(L, 1))) ||
+      (take_text(L, 1, &text) && ws_date_parse(&date, text, time(NULL)));
+  if (!is_read) return return_nil(L);
   lua_pushinteger(L, date.seconds);
   return 1;
 }

@@ -10,9 +10,6 @@
 
 enum { MAX_PINNED = 200, MAX_WARNINGS = 32, MAX_LISTED_DROPS = 1000, SHOWN_URL_BYTES = 300 };
 
-/* As seconds this is the year 5138, so a larger time is in milliseconds. */
-static const double LARGEST_SECONDS = 1e11;
-
 static const char *const drop_texts[] = {
     [WS_DROP_URL] = "no usable URL",
     [WS_DROP_DOMAIN] = "ruled out by the domain lists",
@@ -38,16 +35,9 @@ static ws_str clean_text(ws_answer *answer, ws_str text, bool is_html) {
   return ws_answer_line(answer, is_html ? ws_html_text(text, &answer->markup) : text);
 }
 
-/* Not 0 for "unknown", a year such as 2019 or a day such as 20190906: all would fall in 1970. */
-static bool is_unix_time(double seconds) {
-  bool spells_day = seconds >= 10000101 && seconds <= 29991231;
-  return seconds > 9999 && seconds <= LARGEST_SECONDS && !spells_day;
-}
-
 static bool read_date(ws_date *date, const ws_given *given, int64_t now) {
   if (given->text.len > 0) return ws_date_parse(date, given->text, now);
-  double seconds = given->number > LARGEST_SECONDS ? given->number / 1000 : given->number;
-  return is_unix_time(seconds) && ws_date_from_seconds(date, (int64_t)seconds);
+  return ws_date_from_number(date, given->number);
 }
 
 static double score_of(double given, size_t rank) {

@@ -314,3 +314,12 @@ bool ws_date_from_seconds(ws_date *date, int64_t seconds) {
   fields.zone = ZONE_UTC;
   return make_date(date, &fields);
 }
+
+bool ws_date_from_number(ws_date *date, double number) {
+  /* As seconds this is the year 5138, so a larger time is in milliseconds. */
+  static const double largest_seconds = 1e11;
+  double seconds = number > largest_seconds ? number / 1000 : number;
+  bool spells_day = seconds >= 10000101 && seconds <= 29991231;
+  return seconds > 9999 && seconds <= largest_seconds && !spells_day &&
+         ws_date_from_seconds(date, (int64_t)seconds);
+}

@@ -19,4 +19,8 @@ bool ws_date_parse(ws_date *date, ws_str text, int64_t now);
 /* A time in UTC. False outside the years 1 to 9999. */
 bool ws_date_from_seconds(ws_date *date, int64_t seconds);
 
+/* A service's number: Unix seconds or milliseconds. False for 0, for a year such as 2019 and for a
+ * day such as 20190906, which would all fall in 1970. */
+bool ws_date_from_number(ws_date *date, double number);
+
 #endif
