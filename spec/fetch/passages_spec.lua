@@ -48,6 +48,15 @@ describe("passages", function()
       end
     end)
 
+    it("are the same for a page that comes from the cache", function()
+      local caching <close> = assert(websearch.new {
+        env = false, fetch = { allow_private = { "127.0.0.1" } }, cache = { ttl_seconds = 60 },
+      })
+      local first = assert(caching:fetch(web.url .. "/kiln", { query = "glaze" }))
+      local second = assert(caching:fetch(web.url .. "/kiln", { query = "glaze" }))
+      assert.same({ true, first.passages }, { second.cached, second.passages })
+    end)
+
     it("are all of a short page", function()
       local page = assert(engine:fetch(web.url .. "/short", { query = "kiln" }))
       assert.same({ "Hello there", false }, { page.markdown, page.truncated })

@@ -205,8 +205,9 @@ describe("passages", function()
   end
 
   it("know an underlined heading, and give its words without markup", function()
-    local _, list = rank.passages(page_with("The [`kiln`](a)\n===\n\nIt is hot."), "kiln hot", 70)
-    assert.same({ "The kiln", "It is hot." }, { list[1].heading, list[1].text })
+    local page = page_with("[`Kiln`](a) &amp;&#27; pot\n===\n\nIt is hot.")
+    local _, list = rank.passages(page, "hot", 40)
+    assert.same({ "Kiln & pot", "It is hot." }, { list[1].heading, list[1].text })
   end)
 
   it("are one item of a list", function()

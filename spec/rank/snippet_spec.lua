@@ -6,6 +6,7 @@ describe("sentences", function()
     { 'He said "Go."', "(It was late.)", "**Stop.**", "Then" },
     { "Dr. J. Smith et al. (2020) saw 3.5 of them, e.g. Fig. 2 in os.path.", "Next" },
     { "А. С. Пушкин жил на наб. реки.", "Потом" },
+    { "Giá 5 tr. ở Huế.", "ეს არის.", "კარგი" },
     { "Am 3. Oktober 1990.", "Danach" },
     { "It is so.[1][2]", "And so.[\\[3\\]](https://a.example/b.c#d)", "Last" },
     { "他说：“好。”", "真的吗？", "是" },

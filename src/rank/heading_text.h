@@ -2,9 +2,10 @@
 #ifndef WS_RANK_HEADING_TEXT_H
 #define WS_RANK_HEADING_TEXT_H
 
-#include "base/arena.h"
+#include "base/buffer.h"
 
-/* One line of at most 200 bytes, in `arena`. `source` is the heading without any underline. */
-ws_str ws_heading_text(ws_str source, ws_arena *arena);
+/* Replaces the contents of `out`, and returns them trimmed. `source` is the heading without any
+ * underline. */
+ws_str ws_heading_text(ws_str source, ws_buffer *out);
 
 #endif

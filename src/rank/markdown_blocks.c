@@ -157,6 +157,7 @@ static void take_paragraph(ws_markdown_blocks *self, ws_markdown_block *block) {
   bool is_outside = line->quotes != quotes || (self->is_in_list && !line->indent);
   if (line->text.len && !line->marker && !is_outside && is_underline(line->text)) {
     block->kind = WS_MARKDOWN_HEADING;
+    block->level = line->text.data[0] == '=' ? 1 : 2;
     take_line(self);
   }
 }
@@ -186,6 +187,7 @@ static bool take_block(ws_markdown_blocks *self, ws_markdown_block *block) {
     return take_fenced_code(self, block);
   } else if (is_heading(line->text)) {
     block->kind = WS_MARKDOWN_HEADING;
+    block->level = (int)run_length(line->text);
     take_line(self);
   } else {
     take_paragraph(self, block);
@@ -194,6 +196,7 @@ static bool take_block(ws_markdown_blocks *self, ws_markdown_block *block) {
 }
 
 ws_markdown_blocks ws_markdown_blocks_in(ws_str markdown) {
+  if (markdown.len > INT32_MAX) markdown.len = INT32_MAX;
   ws_markdown_blocks blocks = {.markdown = markdown};
   read_line(&blocks, 0);
   return blocks;

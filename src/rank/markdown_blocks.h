@@ -22,6 +22,7 @@ typedef enum {
 
 typedef struct {
   ws_markdown_block_kind kind;
+  int level; /* of a heading */
   ws_range range;
   ws_range opening, closing; /* the fences of code, or empty; a row's opening is its header */
 } ws_markdown_block;
@@ -41,7 +42,7 @@ typedef struct {
   ws_range table_header; /* empty outside a table */
 } ws_markdown_blocks;
 
-/* `markdown` is under 2 GiB, and its lines end in "\n". */
+/* The lines of `markdown` end in "\n". Only its first 2 GiB are read. */
 ws_markdown_blocks ws_markdown_blocks_in(ws_str markdown);
 
 /* Passes over what shows no text, such as rules and link definitions. False at the end. */

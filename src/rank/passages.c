@@ -3,9 +3,12 @@
 #include "rank/heading_text.h"
 #include "rank/relevance.h"
 #include "rank/selection.h"
+#include "rank/sentence.h"
+#include "text/plain.h"
 #include "text/utf8.h"
 
 enum { LARGEST_PAGE = INT32_MAX / 2 }; /* in bytes; the rest of a larger one is not searched */
+enum { LONGEST_HEADING = 200 };        /* in bytes */
 
 typedef struct {
   const ws_selection *selection;
@@ -28,6 +31,18 @@ static void write_text(writer *self, const ws_segment *first, const ws_segment *
   write_range(self, (ws_range){first->range.start, last->range.end});
   if (last->closing.end) ws_buffer_add_char(&self->markdown, '\n');
   write_range(self, last->closing);
+}
+
+/* A character reference can stand for a control character, so the text is cleaned again. */
+static ws_str heading_of(writer *self, const ws_section *section) {
+  ws_buffer words = {0}, scratch = {0};
+  ws_str source = ws_segments_text(self->selection->segments, section->heading);
+  ws_str line = ws_plain_line(ws_heading_text(source, &words), &scratch);
+  line = ws_arena_copy(self->arena, ws_sentence_clip(line, LONGEST_HEADING));
+  self->arena->failed |= words.failed || scratch.failed;
+  ws_buffer_release(&words);
+  ws_buffer_release(&scratch);
+  return line;
 }
 
 /* How many chosen headings, ending with the section's own, no passage has shown yet. */
@@ -60,8 +75,7 @@ static void write_passage(writer *self, size_t first, size_t last) {
   size_t heading_len = self->markdown.len - excerpt_start;
   write_text(self, &segments->items[first], &segments->items[last]);
 
-  if (section->first >= self->next)
-    self->heading = ws_heading_text(ws_segments_text(segments, section->heading), self->arena);
+  if (section->first >= self->next) self->heading = heading_of(self, section);
   uint32_t start = segments->items[first].range.start;
   self->offset += ws_segments_chars(segments, (ws_range){self->start, start});
   self->start = start;

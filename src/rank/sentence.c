@@ -24,10 +24,11 @@ static bool ends_in_full_stop(ws_str text) {
   return false;
 }
 
-/* Whether a sentence could not start with it. Georgian, which has no capitals, lies past 0x1000. */
-static bool starts_in_lower_case(ws_str text) {
+/* Unicode counts Georgian letters as lower case, but Georgian starts its sentences with them. */
+bool ws_starts_in_lower_case(ws_str text) {
   uint32_t c = text.len ? ws_utf8_next(&text) : 0;
-  return c < 0x1000 && utf8proc_category((int32_t)c) == UTF8PROC_CATEGORY_LL;
+  bool is_georgian = c >= 0x10D0 && c <= 0x10FF;
+  return !is_georgian && utf8proc_category((int32_t)c) == UTF8PROC_CATEGORY_LL;
 }
 
 /* Whether `text` ends in a lone letter of two bytes, such as a Cyrillic initial. */
@@ -94,7 +95,7 @@ static size_t end_after(ws_str text, size_t at) {
   size_t end = after_footnotes(text, after_closing(text, at));
   if (end == text.len) return end;
   if (!ws_is_space(text.data[end])) return 0;
-  if (starts_in_lower_case(ws_str_skip(text, end + 1))) return 0;
+  if (ws_starts_in_lower_case(ws_str_skip(text, end + 1))) return 0;
   return stop == '.' && ends_in_abbreviation((ws_str){text.data, at - 1}) ? 0 : end;
 }
 

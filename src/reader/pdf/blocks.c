@@ -3,6 +3,7 @@
 #include <math.h>
 #include <utf8proc.h>
 
+#include "rank/sentence.h"
 #include "text/utf8.h"
 
 /* As multiples of a line's size, or of the usual size or spacing. */
@@ -57,11 +58,6 @@ static bool ends_sentence(const ws_pdf_line *line) {
          ws_str_ends_with_fold(line->text, WS_STR("。"));
 }
 
-static bool starts_in_lower_case(const ws_pdf_line *line) {
-  ws_str text = line->text;
-  return utf8proc_category((int32_t)ws_utf8_next(&text)) == UTF8PROC_CATEGORY_LL;
-}
-
 static bool is_row(const ws_pdf_line *line) { return line->has_cells && !bullet_size(line->text); }
 
 static float drop_to(const ws_pdf_line *line) { return line->bottom - line[-1].bottom; }
@@ -95,8 +91,8 @@ static bool follows_short_line(const ws_pdf_line *line, const ws_pdf_block *bloc
 static bool continues_paragraph(const ws_pdf_line *line, const ws_pdf_block *block,
                                 ws_pdf_style style) {
   const ws_pdf_line *above = line - 1;
-  bool is_mid_sentence =
-      !ends_sentence(above) && starts_in_lower_case(line) && above->text.len >= SHORTEST_PROSE;
+  bool is_mid_sentence = !ends_sentence(above) && ws_starts_in_lower_case(line->text) &&
+                         above->text.len >= SHORTEST_PROSE;
   if (is_row(line) || bullet_size(line->text)) return false;
   if (line->pitch > 0 && (ends_sentence(above) || above->text.len < SHORTEST_PROSE)) return false;
   if (line->bottom < above->bottom)
