@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#define WS_REDACTED "[redacted]"
+
 /* Adds `text` with "[redacted]" in place of each secret, in any letter case and in any mix of
  * plain, percent-encoded, form-encoded, JSON-escaped and HTML-escaped characters; a long start of
  * a secret counts too. A very short secret counts only as a whole word. Stops after adding about
