@@ -58,6 +58,19 @@ static inline bool ws_str_contains(ws_str str, ws_str part) {
   return str.len && memmem(str.data, str.len, part.data, part.len);
 }
 
+/* The first place from `at` on that is not ASCII white space, or the length of `str`. */
+static inline size_t ws_str_after_spaces(ws_str str, size_t at) {
+  while (at < str.len && ws_is_space(str.data[at])) at++;
+  return at;
+}
+
+/* How many bytes at the start are the same as the first. */
+static inline size_t ws_str_run_length(ws_str str) {
+  size_t count = 0;
+  while (count < str.len && str.data[count] == str.data[0]) count++;
+  return count;
+}
+
 /* These three ignore ASCII letter case. */
 bool ws_str_starts_with_fold(ws_str str, ws_str prefix);
 

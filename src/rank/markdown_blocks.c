@@ -2,13 +2,6 @@
 
 enum { CODE_INDENT = 4, TAB_COLUMNS = 4, DEEPEST_HEADING = 6, SHORTEST_FENCE = 3 };
 
-/* How many bytes at the start of `text` are the same as its first. */
-static size_t run_length(ws_str text) {
-  size_t count = 0;
-  while (count < text.len && text.data[count] == text.data[0]) count++;
-  return count;
-}
-
 static bool has_only(ws_str text, const char *characters) {
   for (size_t i = 0; i < text.len; i++) {
     if (!strchr(characters, text.data[i])) return false;
@@ -67,19 +60,20 @@ static bool is_indented_code(const ws_markdown_blocks *self) {
 /* The following tests take a line's text, which is not empty. */
 
 static bool is_heading(ws_str text) {
-  size_t level = text.data[0] == '#' ? run_length(text) : 0;
+  size_t level = text.data[0] == '#' ? ws_str_run_length(text) : 0;
   return level && level <= DEEPEST_HEADING && level < text.len && ws_is_space(text.data[level]);
 }
 
 static bool is_fence(ws_str text) {
-  size_t length = text.data[0] == '`' || text.data[0] == '~' ? run_length(text) : 0;
+  size_t length = text.data[0] == '`' || text.data[0] == '~' ? ws_str_run_length(text) : 0;
   return length >= SHORTEST_FENCE && !memchr(text.data + length, '`', text.len - length);
 }
 
 static bool is_rule(ws_str text) { return !ws_is_alpha(text.data[0]) && has_only(text, "-*_ "); }
 
 static bool is_underline(ws_str text) {
-  return (text.data[0] == '=' || text.data[0] == '-') && run_length(text) == ws_str_trim(text).len;
+  return (text.data[0] == '=' || text.data[0] == '-') &&
+         ws_str_run_length(text) == ws_str_trim(text).len;
 }
 
 static bool is_row_of_dashes(ws_str text) {
@@ -120,8 +114,8 @@ static bool closes(const ws_markdown_line *line, const ws_markdown_line *fence) 
   if (!line->text.len || line->text.data[0] != fence->text.data[0]) return false;
   if (line->marker || line->quotes > fence->quotes || line->indent >= column + CODE_INDENT)
     return false;
-  size_t length = run_length(line->text);
-  return length >= run_length(fence->text) && length == ws_str_trim(line->text).len;
+  size_t length = ws_str_run_length(line->text);
+  return length >= ws_str_run_length(fence->text) && length == ws_str_trim(line->text).len;
 }
 
 /* Returns whether there is any code between the fences. */
@@ -187,7 +181,7 @@ static bool take_block(ws_markdown_blocks *self, ws_markdown_block *block) {
     return take_fenced_code(self, block);
   } else if (is_heading(line->text)) {
     block->kind = WS_MARKDOWN_HEADING;
-    block->level = (int)run_length(line->text);
+    block->level = (int)ws_str_run_length(line->text);
     take_line(self);
   } else {
     take_paragraph(self, block);

@@ -29,9 +29,7 @@ static ws_block may_end_url(ws_block block) {
 static char byte_at(ws_str text, size_t at) { return at < text.len ? text.data[at] : ' '; }
 
 static size_t run_end(ws_str text, size_t start) {
-  size_t end = start + 1;
-  while (end < text.len && text.data[end] == text.data[start]) end++;
-  return end;
+  return start + ws_str_run_length(ws_str_skip(text, start));
 }
 
 static void add_range(ws_ranges *ranges, size_t start, size_t end, ws_arena *arena) {

@@ -31,11 +31,6 @@ static ws_range range_of(size_t start, size_t end) {
   return (ws_range){(uint32_t)start, (uint32_t)end};
 }
 
-static size_t after_spaces(const cutter *self, size_t at, size_t end) {
-  while (at < end && ws_is_space(self->out->markdown.data[at])) at++;
-  return at;
-}
-
 static void add_segment(cutter *self, ws_range range, ws_range opening, ws_range closing) {
   ws_segments *out = self->out;
   while (range.end > range.start && ws_is_space(out->markdown.data[range.end - 1])) range.end--;
@@ -77,14 +72,15 @@ static size_t piece_end(const cutter *self, ws_range range, size_t max_chars) {
 }
 
 static void add_sentence(cutter *self, size_t start, size_t end) {
-  ws_range rest = range_of(after_spaces(self, start, end), end);
+  ws_str text = {self->out->markdown.data, end};
+  ws_range rest = range_of(ws_str_after_spaces(text, start), end);
   size_t size = rest.end - rest.start;
   bool fits = size <= LONGEST_SENTENCE &&
               (size <= self->max_chars || ws_segments_chars(self->out, rest) <= self->max_chars);
   while (rest.start < end) {
     size_t cut = fits ? end : piece_end(self, rest, self->max_chars);
     add_segment(self, range_of(rest.start, cut), (ws_range){0}, (ws_range){0});
-    rest.start = (uint32_t)after_spaces(self, cut, end);
+    rest.start = (uint32_t)ws_str_after_spaces(text, cut);
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "text/utf8.h"
-
 enum {
   LONGEST_GAP = 40,   /* in bytes: more than this between two segments is left out */
   HEADING_PARTS = 4,  /* a heading may take a quarter of the characters */

@@ -63,17 +63,12 @@ static void find_cluster(ws_str line, const ws_snippet_query *query, size_t span
   }
 }
 
-static size_t after_spaces(ws_str text, size_t at) {
-  while (at < text.len && ws_is_space(text.data[at])) at++;
-  return at;
-}
-
 /* Starts with the cluster's sentence if the cluster then still fits, else a few words before it. */
 static ws_snippet find_start(cluster found, size_t size) {
   ws_str line = found.line;
   size_t earliest = found.end > size ? found.end - size : 0, start = 0;
   for (size_t end = earliest; (end = ws_sentence_end(line, end, found.start));) {
-    if (end <= found.start) start = after_spaces(line, end);
+    if (end <= found.start) start = ws_str_after_spaces(line, end);
   }
   if (start >= earliest) return (ws_snippet){.start = start};
 

@@ -22,7 +22,7 @@ bool ws_spelling_is_likely(ws_str typed, ws_str meant, int distance) {
   if ((size_t)distance * LETTERS_PER_STRAY_LETTER <= ws_utf8_length(typed)) return true;
   for (ws_str letter; typed.len; typed = ws_str_skip(typed, letter.len)) {
     letter = ws_utf8_first(typed, 1);
-    if (!memmem(meant.data, meant.len, letter.data, letter.len)) return false;
+    if (!ws_str_contains(meant, letter)) return false;
   }
   return true;
 }

@@ -51,13 +51,6 @@ static bool take_operator(ws_str *word) {
   return ws_str_take(word, WS_STR("site:")) || ws_str_take(word, WS_STR("site\xEF\xBC\x9A"));
 }
 
-/* A path covers what is below it anyway, so a star at its end adds nothing. */
-static ws_str without_final_wildcard(ws_str value) {
-  bool has_path = value.len > 0 && memchr(value.data, '/', value.len);
-  while (has_path && value.data[value.len - 1] == '*') value.len--;
-  return value;
-}
-
 /* "site:a.com,b.com" and "site:a.com|site:b.com" name two sites. */
 static bool add_sites(parser *self, ws_texts *list, ws_str values) {
   size_t before = list->count;
@@ -67,7 +60,7 @@ static bool add_sites(parser *self, ws_texts *list, ws_str values) {
       ws_str value = ws_str_split(&choices, '|');
       if (list->count > before) take_operator(&value);
       value = without_quotes(value);
-      value = without_final_wildcard(ws_str_split(&value, '?'));
+      value = ws_str_split(&value, '?');
       if (names_site(value)) ws_texts_add(list, self->arena, value);
     }
   }
