@@ -244,6 +244,7 @@ describe("passages", function()
   for name, start in pairs {
     ["a deep list"] = ("- "):rep(300000) .. "x" .. ("\n"):rep(600000),
     ["a wide table"] = ("x|"):rep(60000) .. "\n" .. ("---|"):rep(60000) .. ("\nx"):rep(60000),
+    ["a long fence"] = ("`"):rep(400000) .. ("\n```"):rep(200000) .. "\n" .. ("`"):rep(400000),
     ["links that never end"] = ("[x]("):rep(300000),
     ["titles that never end"] = ('[x](a "('):rep(300000),
     ["emphasis that never ends"] = ("*x [_y "):rep(300000),

@@ -115,7 +115,9 @@ static bool closes(const ws_markdown_line *line, const ws_markdown_line *fence) 
   if (line->marker || line->quotes > fence->quotes || line->indent >= column + CODE_INDENT)
     return false;
   size_t length = ws_str_run_length(line->text);
-  return length >= ws_str_run_length(fence->text) && length == ws_str_trim(line->text).len;
+  /* Only so much of the fence is measured, since it may be far longer than each of many lines. */
+  ws_str start = {fence->text.data, length < fence->text.len ? length + 1 : fence->text.len};
+  return length >= ws_str_run_length(start) && length == ws_str_trim(line->text).len;
 }
 
 /* Returns whether there is any code between the fences. */
