@@ -6,8 +6,8 @@
 #include "html/scanner.h"
 #include "html/text.h"
 #include "notes/base/array.h"
+#include "notes/parse/markdown_limits.h"
 #include "notes/parse/marks.h"
-#include "rank/markdown_limits.h"
 #include "text/plain.h"
 #include "text/utf8.h"
 
@@ -20,7 +20,7 @@ typedef struct {
   ws_note *note;
   ws_str input; /* ends with the body up to `end`, and may start with a fence of our own */
   size_t start, end;
-  ws_markdown_budget budget;
+  size_t budget;
 } window;
 
 /* False for text that md4c made up, such as a line end. */

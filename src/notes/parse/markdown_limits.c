@@ -1,13 +1,6 @@
-#include "rank/markdown_limits.h"
+#include "notes/parse/markdown_limits.h"
 
-enum {
-  DEEPEST_COLUMN = 200,
-  TAB_COLUMNS = 4,
-  /* Work is counted in bytes of link targets. */
-  BLOCK_WORK = 8,
-  WORK_PER_BYTE = 16,
-  SPARE_WORK = 1 << 20,
-};
+enum { DEEPEST_COLUMN = 200, TAB_COLUMNS = 4, BUDGET_PER_BYTE = 16, SPARE_BUDGET = 1 << 20 };
 
 /* Whether a list's marker stands past DEEPEST_COLUMN, after only indents and other markers. */
 static bool has_deep_marker(ws_str line) {
@@ -32,18 +25,16 @@ bool ws_markdown_is_too_deep(ws_str markdown) {
   return false;
 }
 
-ws_markdown_budget ws_markdown_budget_for(ws_str markdown) {
-  return (ws_markdown_budget){SPARE_WORK + WORK_PER_BYTE * markdown.len};
+size_t ws_markdown_budget_for(ws_str markdown) {
+  return SPARE_BUDGET + BUDGET_PER_BYTE * markdown.len;
 }
 
-static int charge(ws_markdown_budget *budget, size_t work) {
-  budget->left -= work < budget->left ? work : budget->left;
-  return budget->left ? 0 : -1;
+static int charge(size_t *budget, size_t bytes) {
+  *budget -= bytes < *budget ? bytes : *budget;
+  return *budget ? 0 : -1;
 }
 
-int ws_markdown_charge_block(ws_markdown_budget *budget) { return charge(budget, BLOCK_WORK); }
-
-int ws_markdown_charge_span(ws_markdown_budget *budget, MD_SPANTYPE type, const void *detail) {
+int ws_markdown_charge_span(size_t *budget, MD_SPANTYPE type, const void *detail) {
   const MD_SPAN_A_DETAIL *link = detail;
   const MD_SPAN_IMG_DETAIL *image = detail;
   if (type == MD_SPAN_A) return charge(budget, (size_t)link->href.size + link->title.size);
