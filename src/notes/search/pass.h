@@ -3,7 +3,7 @@
 #ifndef WS_NOTES_PASS_H
 #define WS_NOTES_PASS_H
 
-#include "notes/search/folder.h"
+#include "notes/search/folder_state.h"
 
 void ws_pass_start(ws_folder *self);
 
