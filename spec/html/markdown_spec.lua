@@ -1,10 +1,4 @@
-local read = require("native.html").read
-
-local function each(cases)
-  for _, case in ipairs(cases) do
-    it(case[1], function() assert.equal(case[3], (assert(read(case[2])))) end)
-  end
-end
+local each = require "spec.html.conversions"
 
 describe("the reader writes", function()
   each {

@@ -1,10 +1,4 @@
-local markdown = require("spec.html.story").markdown
-
-local function each(cases)
-  for _, case in ipairs(cases) do
-    it(case[1], function() assert.equal(case[3], markdown(case[2])) end)
-  end
-end
+local each = require "spec.html.conversions"
 
 describe("what layout or an icon says is spelt out:", function()
   each {

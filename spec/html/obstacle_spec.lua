@@ -38,6 +38,10 @@ describe("the reader says", function()
     local page = "<meta http-equiv=refresh content='1; url=/pass'><p>Verify you are human."
     assert.matches("bot check", refusal(page))
   end)
+
+  it("that it was sent a bot check, with a typographer's apostrophe too", function()
+    assert.matches("bot check", refusal "<h1>Making sure you’re not a bot!</h1><p>Wait.")
+  end)
 end)
 
 describe("the reader reads", function()
@@ -73,8 +77,4 @@ describe("a warning", function()
     assert.is_nil(story.facts { "<nav>Home</nav>", story.HTML }.warning)
     assert.is_nil(story.facts "<p>All is well.".warning)
   end)
-end)
-
-it("knows a bot check with a typographer's apostrophe", function()
-  assert.matches("bot check", refusal "<h1>Making sure you’re not a bot!</h1><p>Wait.")
 end)
