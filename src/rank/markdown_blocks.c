@@ -19,6 +19,10 @@ static size_t marker_length(ws_str text) {
   return is_marker && ws_is_space(text.data[at + 1]) ? at + 2 : 0;
 }
 
+static bool is_indented_code(const ws_markdown_blocks *self) {
+  return self->line.indent >= CODE_INDENT && !self->is_in_list;
+}
+
 static void read_line(ws_markdown_blocks *self, size_t start) {
   ws_str rest = ws_str_skip(self->markdown, start), text = ws_str_split(&rest, '\n');
   ws_markdown_line *line = &self->line;
@@ -28,9 +32,10 @@ static void read_line(ws_markdown_blocks *self, size_t start) {
     taken = 1;
     if (ws_is_space(c)) {
       line->indent += c == '\t' ? TAB_COLUMNS : 1;
-    } else if (line->indent >= CODE_INDENT && !self->is_in_list) {
-      break;
-    } else if (c == '>') {
+      continue;
+    }
+    if (is_indented_code(self)) break;
+    if (c == '>') {
       line->quotes++;
       line->indent = 0;
     } else if ((taken = marker_length(text))) {
@@ -51,10 +56,6 @@ static ws_range take_line(ws_markdown_blocks *self) {
   ws_range taken = self->line.range;
   read_line(self, taken.end + (taken.end < self->markdown.len));
   return taken;
-}
-
-static bool is_indented_code(const ws_markdown_blocks *self) {
-  return self->line.indent >= CODE_INDENT && !self->is_in_list;
 }
 
 /* The following tests take a line's text, which is not empty. */
