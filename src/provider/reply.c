@@ -69,9 +69,7 @@ static int make_field(lua_State *L) {
                          "fields, not the reply");
   }
   if (ws_str_equal(name, WS_STR("json"))) {
-    if (program->json_problem) return 0;
-    program->json_problem = ws_program_push_json(L, reply->body, program->reads);
-    if (program->json_problem) return 0;
+    if (!ws_reply_json_push(L)) return 0;
   } else if (ws_str_equal(name, WS_STR("headers"))) {
     push_headers(L, program);
   } else if (ws_str_equal(name, WS_STR("body"))) {

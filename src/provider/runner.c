@@ -130,6 +130,7 @@ bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body
                                             hook_seconds(program, attempt), deadline);
   program->attempt = NULL;
   program->reply_table = NULL;
+  program->reply_json.has_hits = false;
   ws_json_recycle(&program->json);
   ws_arena_release(&program->arena);
   if (status == WS_SANDBOX_OK) return true;
@@ -163,5 +164,6 @@ void ws_program_release(ws_program *program) {
   ws_tokens_release(&program->tokens);
   ws_stemmer_release(&program->stemmer);
   ws_json_release(&program->json);
+  ws_arena_release(&program->reply_json.arena);
   ws_buffer_release(&program->scratch);
 }
