@@ -34,6 +34,31 @@ describe("preloading the command's modules", function()
     assert.matches("^false.*first%.lua:2:", output)
   end)
 
+  it("lets Ctrl-C end the run by its signal", function()
+    local process <close> = shell.spawn_lua [[
+      require("websearch.cli.preload").modules {}
+      print "started"
+      while true do end
+    ]]
+    assert.equal("started", process:read_line())
+    process:signal "sigint"
+    assert.same({ code = 128 + 2, stdout = "", stderr = "" }, process:wait())
+  end)
+
+  it("has its thread end before the interpreter exits with an error", function()
+    -- Lua runs finalizers in the reverse order of their making, so this one runs last.
+    local result = shell.lua [[
+      LAST = setmetatable({}, { __gc = function()
+        local maps <close> = io.open "/proc/self/maps"
+        print(not maps or maps:read("a"):find "/websearch/core%.so" ~= nil)
+      end })
+      local path = package.searchpath("websearch.core", package.cpath)
+      require("websearch.cli.process").load_core_in_background(path, true)
+      error "a module is missing"
+    ]]
+    assert.same({ 1, "true\n" }, { result.code, result.stdout })
+  end)
+
   it("does not come after the core has been loaded", function()
     local program = 'require "websearch.cli" print(package.loaded["websearch.core"])'
     assert.equal("nil\n", shell.lua(program).stdout)

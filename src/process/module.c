@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <lauxlib.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,7 @@ static void load_large_libraries(void) {
 }
 
 /* The main thread also calls dlopen and curl_global_init, when it needs them. Each takes a lock and
- * does its work once, so there is nothing to join. The main thread reports any failure. */
+ * does its work once, so it need not wait for this thread. The main thread reports any failure. */
 static void *load_core(void *path) {
   load_large_libraries();
   void *core = dlopen(path, RTLD_LAZY);
@@ -68,16 +69,30 @@ static void move_to_another_core(pthread_t thread) {
 #endif
 }
 
+static int join(lua_State *L) {
+  pthread_join(*(pthread_t *)lua_touserdata(L, 1), NULL);
+  return 0;
+}
+
+/* After an error that nothing catches, the interpreter closes its state and calls `exit`. So the
+ * state holds the thread, and waits for it as it closes. */
 static int load_core_in_background(lua_State *L) {
-  char *path = strdup(luaL_checkstring(L, 1));
+  const char *given = luaL_checkstring(L, 1);
   void *(*load)(void *) = lua_toboolean(L, 2) ? load_core_and_start_curl : load_core;
-  pthread_t thread;
-  if (path && ws_thread_start(&thread, load, path) == 0) {
-    move_to_another_core(thread);
-    pthread_detach(thread);
-  } else {
+  (void)signal(SIGINT, SIG_DFL); /* the interpreter would turn Ctrl-C into such an error */
+  pthread_t *thread = lua_newuserdatauv(L, sizeof *thread, 0);
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, join);
+  lua_setfield(L, -2, "__gc");
+
+  char *path = strdup(given);
+  if (!path || ws_thread_start(thread, load, path) != 0) {
     free(path);
+    return 0;
   }
+  move_to_another_core(*thread);
+  lua_setmetatable(L, -2);
+  luaL_ref(L, LUA_REGISTRYINDEX);
   return 0;
 }
 
