@@ -223,6 +223,23 @@ describe("passages", function()
     assert.equal(filler(1), (rank.passages(page, "kiln", 50)))
   end)
 
+  it("find text that only starts like a link definition", function()
+    for _, line in ipairs {
+      "[^1]: Kilns.",
+      '[1]: See "The Kiln", page 3.',
+      "[1]: Smith (2020) fired a kiln.",
+      "    [kiln]: hot",
+    } do
+      assert.equal(line, (rank.passages(page_with(line), "kiln", #line)))
+    end
+  end)
+
+  it("know where code ends in a list that is indented with tabs", function()
+    local page = page_with("- a\n\t- b\n\t\t```\n\t\tcode\n\t\t```\n\n# Firing\n\nThe kiln is hot.")
+    local _, list = rank.passages(page, "kiln", 30)
+    assert.same({ "Firing", "The kiln is hot." }, { list[1].heading, list[1].text })
+  end)
+
   it("cut text that has no sentences between words", function()
     local words = ("word "):rep(3000)
     local markdown = rank.passages(words .. "kiln " .. words, "kiln", 50)

@@ -82,14 +82,19 @@ static bool is_row_of_dashes(ws_str text) {
          memchr(text.data, '-', text.len);
 }
 
-/* As in `[name]: https://example.com "A title"`. */
+static bool is_link_title(ws_str text) {
+  char first = text.data[0], last = text.data[text.len - 1];
+  return first == '(' ? last == ')' : (first == '"' || first == '\'') && last == first;
+}
+
+/* As in `[name]: https://example.com "A title"`. A footnote, `[^1]: Ibid.`, is text. */
 static bool is_link_definition(ws_str text) {
-  if (text.data[0] != '[') return false;
+  if (text.data[0] != '[' || ws_str_starts_with(text, WS_STR("[^"))) return false;
   ws_str_split(&text, ']');
   if (!ws_str_take(&text, WS_STR(": "))) return false;
   text = ws_str_trim(text);
   ws_str_split(&text, ' ');
-  return !text.len || strchr("\"'(", text.data[0]);
+  return !text.len || is_link_title(ws_str_trim(text));
 }
 
 /* Whether the next line ends a paragraph or a table that is inside this many quotations. Outside a
@@ -112,6 +117,7 @@ static void take_indented_code(ws_markdown_blocks *self, ws_markdown_block *bloc
 
 static bool closes(const ws_markdown_line *line, const ws_markdown_line *fence) {
   size_t column = (size_t)(fence->range.end - fence->range.start) - fence->text.len;
+  if (column < fence->indent) column = fence->indent; /* it has tabs */
   if (!line->text.len || line->text.data[0] != fence->text.data[0]) return false;
   if (line->marker || line->quotes > fence->quotes || line->indent >= column + CODE_INDENT)
     return false;
@@ -170,7 +176,8 @@ static bool take_block(ws_markdown_blocks *self, ws_markdown_block *block) {
     self->is_in_list = false;
   }
 
-  if (!line->text.len || is_rule(line->text) || is_link_definition(line->text)) {
+  if (!line->text.len ||
+      (!is_indented_code(self) && (is_rule(line->text) || is_link_definition(line->text)))) {
     take_line(self);
     return false;
   }
