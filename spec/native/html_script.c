@@ -2,7 +2,7 @@
 #include <lauxlib.h>
 
 #include "base/clock.h"
-#include "provider/html.h"
+#include "provider/elements.h"
 #include "sandbox/globals.h"
 #include "sandbox/sandbox.h"
 

@@ -1,7 +1,7 @@
 #include "provider/reply.h"
 
+#include "provider/elements.h"
 #include "provider/fields.h"
-#include "provider/html.h"
 #include "provider/program.h"
 #include "sandbox/value.h"
 

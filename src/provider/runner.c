@@ -4,9 +4,9 @@
 
 #include "base/clock.h"
 #include "engine/route.h"
+#include "provider/elements.h"
 #include "provider/fields.h"
 #include "provider/helpers.h"
-#include "provider/html.h"
 #include "provider/reply.h"
 #include "sandbox/globals.h"
 #include "sandbox/value.h"

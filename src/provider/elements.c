@@ -1,4 +1,4 @@
-#include "provider/html.h"
+#include "provider/elements.h"
 
 #include <lauxlib.h>
 

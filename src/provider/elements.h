@@ -1,7 +1,7 @@
 /* `reply.html` and `reply.xml`: parsed documents, whose elements scripts query with CSS selectors.
  * These run in a sandbox, and keep no pointer to `body`. `content_type` may be empty. */
-#ifndef WS_PROVIDER_HTML_H
-#define WS_PROVIDER_HTML_H
+#ifndef WS_PROVIDER_ELEMENTS_H
+#define WS_PROVIDER_ELEMENTS_H
 
 #include <lua.h>
 
