@@ -6,7 +6,6 @@
 
 #include "binding/functions.h"
 #include "binding/host_provider.h"
-#include "binding/net_settings.h"
 #include "binding/outcome.h"
 #include "engine/probe.h"
 #include "engine/reader.h"
@@ -78,10 +77,9 @@ static bool set_up_pages(ws_engine *engine, lua_State *L, int settings, ws_error
 
 static int new_engine(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
-  ws_engine_handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+  ws_engine_handle *handle = ws_push_object(L, WS_ENGINE_TYPE, sizeof *handle);
   *handle = (ws_engine_handle){.process = getpid(), .lent_descriptor = -1};
   ws_list_init(&handle->providers);
-  luaL_setmetatable(L, WS_ENGINE_TYPE);
   int result = lua_gettop(L);
 
   ws_engine_settings settings = {

@@ -16,6 +16,8 @@ int ws_lua_add_script(lua_State *L);
 int ws_lua_add_host_provider(lua_State *L);
 int ws_lua_provider_state(lua_State *L);
 void ws_provider_handle_release(ws_provider_handle *handle);
+/* Reads the settings that providers and pages have alike, from the table at `index`. */
+void ws_net_settings_read(ws_net_settings *net, lua_State *L, int index, ws_arena *arena);
 
 /* start.c */
 int ws_lua_start(lua_State *L);

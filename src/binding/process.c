@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "binding/functions.h"
 #include "net/spawn.h"
+#include "sandbox/value.h"
 
 enum { MAX_WORDS = 64, MAX_OUTPUT = 16 * 1024, CHECK_EVERY_MS = 5 };
 
@@ -70,11 +71,7 @@ int ws_lua_run(lua_State *L) {
   int cause = spawn(&self, words);
   const char *problem = cause ? strerror(cause) : collect(&self, deadline);
   if (!cause) close(self.pipe);
-  if (problem) {
-    lua_pushnil(L);
-    lua_pushstring(L, problem);
-    return 2;
-  }
+  if (problem) return ws_return_problem(L, problem);
   lua_pushlstring(L, self.output, self.len);
   return 1;
 }

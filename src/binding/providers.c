@@ -4,7 +4,6 @@
 
 #include "binding/functions.h"
 #include "binding/host_provider.h"
-#include "binding/net_settings.h"
 #include "provider/runner.h"
 #include "provider/script.h"
 #include "sandbox/value.h"
@@ -28,9 +27,7 @@ static int collect_provider(lua_State *L) {
 static ws_provider_handle *push_handle(lua_State *L, ws_engine_handle **engine) {
   luaL_checktype(L, PROVIDER, LUA_TTABLE);
   lua_settop(L, PROVIDER);
-  ws_provider_handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
-  *handle = (ws_provider_handle){0};
-  luaL_setmetatable(L, WS_PROVIDER_TYPE);
+  ws_provider_handle *handle = ws_push_object(L, WS_PROVIDER_TYPE, sizeof *handle);
   *engine = ws_handle_check(L);
   ws_list_append(&(*engine)->providers, &handle->link);
   return handle;
@@ -105,6 +102,20 @@ static int finish(lua_State *L, ws_provider *provider, bool is_in_host) {
   if (!provider->gate || provider->arena.failed) return luaL_error(L, "out of memory");
   lua_settop(L, PROVIDER + 1);
   return 1;
+}
+
+void ws_net_settings_read(ws_net_settings *net, lua_State *L, int index, ws_arena *arena) {
+  ws_str proxy = ws_field_copy(L, index, "proxy", arena);
+  ws_str ca_file = ws_field_copy(L, index, "ca_file", arena);
+  bool reads_environment = ws_field_is_true(L, index, "env");
+  *net = (ws_net_settings){
+      .proxy = proxy.len > 0 || !reads_environment ? proxy.data : NULL,
+      .ca_file = ca_file.len > 0 ? ca_file.data : NULL,
+      .max_bytes = ws_field_size(L, index, "max_response_bytes", 0),
+      .max_bytes_name = "max_response_bytes",
+      .ignores_environment = !reads_environment,
+      .is_uncompressed = !ws_field_is_true(L, index, "compression"),
+  };
 }
 
 static void read_url(lua_State *L, int index, const char *name, ws_url *url, ws_arena *arena) {
@@ -213,9 +224,7 @@ static int collect_program(lua_State *L) {
 static int describe(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   lua_settop(L, 1);
-  lone_program *lone = lua_newuserdatauv(L, sizeof *lone, 0);
-  *lone = (lone_program){0};
-  luaL_setmetatable(L, PROGRAM_TYPE);
+  lone_program *lone = ws_push_object(L, PROGRAM_TYPE, sizeof *lone);
   lone->program.cjson_new = ws_cjson_new(L);
   read_program(L, 1, &lone->program, &lone->arena);
   ws_str text;

@@ -95,10 +95,7 @@ static int file_descriptor(lua_State *L) {
 /* Its columns and rows, or nil unless it is a terminal. */
 static int terminal_width(lua_State *L) {
   struct winsize size;
-  if (ioctl(check_descriptor(L, 1), TIOCGWINSZ, &size) != 0) {
-    lua_pushnil(L);
-    return 1;
-  }
+  if (ioctl(check_descriptor(L, 1), TIOCGWINSZ, &size) != 0) return ws_return_nil(L);
   lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
   lua_pushinteger(L, size.ws_row ? size.ws_row : 24);
   return 2;
@@ -114,9 +111,7 @@ static int close_folder(lua_State *L) {
 static int list_folder(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   lua_settop(L, 1);
-  DIR **folder = lua_newuserdatauv(L, sizeof(DIR *), 0);
-  *folder = NULL;
-  luaL_setmetatable(L, FOLDER_TYPE);
+  DIR **folder = ws_push_object(L, FOLDER_TYPE, sizeof(DIR *));
   lua_toclose(L, -1);
   if (!(*folder = opendir(path))) return luaL_fileresult(L, false, path);
   lua_newtable(L);

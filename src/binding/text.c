@@ -29,16 +29,14 @@ static int release_scratch(lua_State *L) {
 
 static scratch *push_scratch(lua_State *L, int argument_count) {
   lua_settop(L, argument_count);
-  scratch *self = lua_newuserdatauv(L, sizeof *self, 0);
-  *self = (scratch){0};
-  luaL_setmetatable(L, SCRATCH_TYPE);
+  scratch *self = ws_push_object(L, SCRATCH_TYPE, sizeof *self);
   lua_toclose(L, -1);
   return self;
 }
 
 /* `text` may be in the scratch buffer. */
 static int give(lua_State *L, const scratch *self, ws_str text) {
-  if (self->buffer.failed || self->arena.failed) return luaL_error(L, "out of memory");
+  ws_value_check_memory(L, self->buffer.failed || self->arena.failed);
   ws_value_push_text(L, text);
   return 1;
 }
@@ -54,23 +52,10 @@ static int trim(lua_State *L) {
   return 1;
 }
 
-/* Views of the strings in the list at `index`, which may be nil. */
-static ws_texts view_list(lua_State *L, int index, ws_arena *arena) {
-  ws_texts texts = {0};
-  lua_Unsigned count = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
-  for (lua_Unsigned i = 1; i <= count; i++) {
-    lua_rawgeti(L, index, (lua_Integer)i);
-    ws_texts_add(&texts, arena, ws_value_text(L, -1));
-    lua_pop(L, 1);
-  }
-  if (arena->failed) luaL_error(L, "out of memory");
-  return texts;
-}
-
 static int redact(lua_State *L) {
   ws_str text = ws_value_check_text(L, 1);
   scratch *self = push_scratch(L, 2);
-  ws_texts secrets = view_list(L, 2, &self->arena);
+  ws_texts secrets = ws_value_copy_list(L, 2, &self->arena);
   ws_redact(&self->buffer, text, secrets.items, secrets.count, SIZE_MAX / 2);
   return give(L, self, ws_buffer_str(&self->buffer));
 }
@@ -95,10 +80,7 @@ static int parse_url(lua_State *L) {
   ws_str text = ws_value_check_text(L, 1);
   scratch *self = push_scratch(L, 1);
   ws_url url;
-  if (!ws_url_parse(&url, text, &self->arena)) {
-    lua_pushnil(L);
-    return 1;
-  }
+  if (!ws_url_parse(&url, text, &self->arena)) return ws_return_nil(L);
   lua_createtable(L, 0, 8);
   ws_field_set_text(L, "text", url.text);
   ws_field_set_text(L, "scheme", ws_str_of(schemes[url.scheme]));
@@ -149,10 +131,10 @@ static int collect_domains(lua_State *L) {
 static int new_domains(lua_State *L) {
   ws_domains **outer = lua_isnoneornil(L, 1) ? NULL : luaL_checkudata(L, 1, WS_DOMAINS_TYPE);
   scratch *self = push_scratch(L, 3);
-  ws_texts include = view_list(L, 2, &self->arena), exclude = view_list(L, 3, &self->arena);
-  ws_domains **domains = lua_newuserdatauv(L, sizeof(ws_domains *), 0);
-  *domains = NULL;
-  luaL_setmetatable(L, WS_DOMAINS_TYPE);
+  ws_texts include = ws_value_copy_list(L, 2, &self->arena);
+  ws_texts exclude = ws_value_copy_list(L, 3, &self->arena);
+  ws_value_check_memory(L, self->arena.failed);
+  ws_domains **domains = ws_push_object(L, WS_DOMAINS_TYPE, sizeof(ws_domains *));
   ws_error error = {0};
   *domains = ws_domains_new(outer ? *outer : NULL, include.items, include.count, exclude.items,
                             exclude.count, &error);
@@ -172,10 +154,7 @@ static int json_decode(lua_State *L) {
   scratch *self = push_scratch(L, 1);
   const char *problem = ws_json_prepare(&self->json, text, NULL);
   if (!problem) problem = ws_json_push(L, &self->json);
-  if (!problem) return 1;
-  lua_pushnil(L);
-  lua_pushstring(L, problem);
-  return 2;
+  return problem ? ws_return_problem(L, problem) : 1;
 }
 
 static int json_value_end(lua_State *L) {

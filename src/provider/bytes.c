@@ -52,8 +52,7 @@ static int helper_unbase64(lua_State *L) {
   if (lua_type(L, 1) == LUA_TSTRING && ws_base64_add_decoded(out, check_bytes(L, 1))) {
     return return_buffer(L, out);
   }
-  lua_pushnil(L);
-  return 1;
+  return ws_return_nil(L);
 }
 
 const luaL_Reg ws_bytes_helpers[] = {

@@ -42,10 +42,9 @@ static void push_element(lua_State *L, const ws_html_node *node, int owner_index
     lua_pushnil(L);
     return;
   }
-  *(const ws_html_node **)lua_newuserdatauv(L, sizeof(const ws_html_node *), 1) = node;
+  *(const ws_html_node **)ws_push_object(L, ELEMENT, sizeof(const ws_html_node *)) = node;
   lua_pushvalue(L, owner_index);
   lua_setiuservalue(L, -2, 1);
-  luaL_setmetatable(L, ELEMENT);
 }
 
 static const ws_html_node *check_element(lua_State *L, int index) {
@@ -143,10 +142,7 @@ static void replace_no_break_spaces(ws_buffer *text) {
 
 static int element_text(lua_State *L) {
   const ws_html_node *element = lua_isnoneornil(L, 2) ? check_element(L, 1) : find_first(L);
-  if (!element) {
-    lua_pushnil(L);
-    return 1;
-  }
+  if (!element) return ws_return_nil(L);
   owner *page = lua_touserdata(L, push_owner(L));
   ws_buffer_clear(&page->text);
   ws_html_add_text(&page->text, element);
@@ -157,7 +153,7 @@ static int element_text(lua_State *L) {
     replace_no_break_spaces(&page->text);
     text = ws_plain_line(text, &page->line);
   }
-  if (page->text.failed || page->line.failed) return luaL_error(L, "out of memory");
+  ws_value_check_memory(L, page->text.failed || page->line.failed);
   ws_value_push_text(L, text);
   ws_buffer_recycle(&page->text);
   ws_buffer_recycle(&page->line);
@@ -175,8 +171,7 @@ static int element_attr(lua_State *L) {
     ws_value_push_text(L, attribute->value);
     return 1;
   }
-  lua_pushnil(L);
-  return 1;
+  return ws_return_nil(L);
 }
 
 static int element_parent(lua_State *L) {
@@ -248,9 +243,7 @@ void ws_elements_open(lua_State *L) {
   lua_setmetatable(L, -2);
   lua_setfield(L, LUA_REGISTRYINDEX, SELECTORS);
 
-  luaL_newmetatable(L, DOCUMENT);
-  lua_pushcfunction(L, release_owner);
-  lua_setfield(L, -2, "__gc");
+  ws_define_type(L, DOCUMENT, NULL, release_owner);
 
   luaL_newmetatable(L, ELEMENT);
   luaL_newlib(L, METHODS);
@@ -258,7 +251,7 @@ void ws_elements_open(lua_State *L) {
   lua_setfield(L, -2, "__index");
   lua_pushcfunction(L, element_equals);
   lua_setfield(L, -2, "__eq");
-  lua_pop(L, 2);
+  lua_pop(L, 1);
 }
 
 typedef bool parser(ws_html_document *document, ws_str body, ws_str content_type,
@@ -266,9 +259,7 @@ typedef bool parser(ws_html_document *document, ws_str body, ws_str content_type
 
 static bool push_root(lua_State *L, parser *parse, ws_str body, ws_str content_type,
                       ws_error *error) {
-  owner *page = lua_newuserdatauv(L, sizeof *page, 0);
-  *page = (owner){0};
-  luaL_setmetatable(L, DOCUMENT);
+  owner *page = ws_push_object(L, DOCUMENT, sizeof *page);
 
   ws_html_document *document = &page->document;
   /* An HTML document points into its text. */
@@ -307,7 +298,7 @@ static void push_feed_hit(lua_State *L, owner *page, const ws_html_node *entry, 
   luaL_argcheck(L, ws_url_parse(&base, base_text, &feed->arena), 2, "not a URL");
   ws_feed_item item = ws_xml_feed_item(feed, entry, &base);
   if (item.is_html) item.text = ws_html_text(item.text, &page->text);
-  if (feed->arena.failed || page->text.failed) luaL_error(L, "out of memory");
+  ws_value_check_memory(L, feed->arena.failed || page->text.failed);
   ws_sandbox_check(L);
   lua_createtable(L, 0, 6);
   ws_field_set_text_if_any(L, "url", item.url.len ? item.url : item.attachment);
@@ -328,10 +319,7 @@ int ws_elements_read_feed(lua_State *L) {
   ws_str base = ws_value_check_text(L, 2);
   const ws_html_node *list = lua_isnil(L, 1) ? NULL : ws_xml_feed_list(check_element(L, 1));
   ws_sandbox_check(L);
-  if (!list) {
-    lua_pushnil(L);
-    return 1;
-  }
+  if (!list) return ws_return_nil(L);
   int owner_index = push_owner(L);
   lua_newtable(L);
   lua_newtable(L);

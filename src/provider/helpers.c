@@ -33,11 +33,6 @@ static bool take_text(lua_State *L, int index, ws_str *text) {
   return text->data != NULL;
 }
 
-static int return_nil(lua_State *L) {
-  lua_pushnil(L);
-  return 1;
-}
-
 static int return_text(lua_State *L, ws_str text) {
   ws_value_push_text(L, text);
   return 1;
@@ -45,10 +40,10 @@ static int return_text(lua_State *L, ws_str text) {
 
 static int helper_get(lua_State *L) {
   int last = lua_gettop(L);
-  if (last == 0) return return_nil(L);
+  if (last == 0) return ws_return_nil(L);
   lua_pushvalue(L, 1);
   for (int key = 2; key <= last; key++) {
-    if (!lua_istable(L, -1)) return return_nil(L);
+    if (!lua_istable(L, -1)) return ws_return_nil(L);
     ws_sandbox_step(L);
     lua_pushvalue(L, key);
     lua_gettable(L, -2);
@@ -63,18 +58,18 @@ static int helper_header(lua_State *L) {
   if (!reply) return luaL_error(L, "this helper works only in a hook that is given a reply");
   ws_sandbox_spend(L, reply->headers.len);
   ws_str value = ws_reply_header(reply, name);
-  return value.len > 0 ? return_text(L, value) : return_nil(L);
+  return value.len > 0 ? return_text(L, value) : ws_return_nil(L);
 }
 
 static int helper_text(lua_State *L) {
   ws_str html;
   return take_text(L, 1, &html) ? return_text(L, ws_html_text(html, ws_program_scratch(L)))
-                                : return_nil(L);
+                                : ws_return_nil(L);
 }
 
 static int helper_trim(lua_State *L) {
   ws_str text;
-  return take_text(L, 1, &text) ? return_text(L, ws_str_trim(text)) : return_nil(L);
+  return take_text(L, 1, &text) ? return_text(L, ws_str_trim(text)) : ws_return_nil(L);
 }
 
 /* The start of a long text, cut after a word where one ends nearby. */
@@ -82,7 +77,7 @@ static int helper_clip(lua_State *L) {
   lua_Integer size = luaL_optinteger(L, 2, SNIPPET_BYTES);
   luaL_argcheck(L, size > 0, 2, "must be positive");
   ws_str text;
-  if (!take_text(L, 1, &text)) return return_nil(L);
+  if (!take_text(L, 1, &text)) return ws_return_nil(L);
   text = ws_str_trim(text);
   if (text.len <= (size_t)size) return return_text(L, text);
   ws_str start = ws_utf8_clip(text, (size_t)size);
@@ -97,7 +92,7 @@ static int helper_clip(lua_State *L) {
 
 static int return_converted(lua_State *L, void (*add)(ws_buffer *, ws_str)) {
   ws_str text;
-  if (!take_text(L, 1, &text)) return return_nil(L);
+  if (!take_text(L, 1, &text)) return ws_return_nil(L);
   ws_buffer *out = ws_program_scratch(L);
   add(out, text);
   return return_text(L, ws_value_check_buffer(L, out));
@@ -114,7 +109,7 @@ static int helper_resolve(lua_State *L) {
   bool is_found = take_text(L, 1, &base_text) && take_text(L, 2, &reference) &&
                   ws_url_parse(&base, base_text, arena) &&
                   ws_url_resolve(&url, &base, reference, arena);
-  return is_found ? return_text(L, url.text) : return_nil(L);
+  return is_found ? return_text(L, url.text) : ws_return_nil(L);
 }
 
 static int helper_seconds(lua_State *L) {
@@ -123,20 +118,20 @@ static int helper_seconds(lua_State *L) {
   bool is_read =
       (lua_type(L, 1) == LUA_TNUMBER && ws_date_from_number(&date, lua_tonumber(L, 1))) ||
       (take_text(L, 1, &text) && ws_date_parse(&date, text, time(NULL)));
-  if (!is_read) return return_nil(L);
+  if (!is_read) return ws_return_nil(L);
   lua_pushinteger(L, date.seconds);
   return 1;
 }
 
 static int helper_day(lua_State *L) {
   ws_date date;
-  if (!ws_date_from_seconds(&date, luaL_checkinteger(L, 1))) return return_nil(L);
+  if (!ws_date_from_seconds(&date, luaL_checkinteger(L, 1))) return ws_return_nil(L);
   return return_text(L, (ws_str){date.iso, strlen("YYYY-MM-DD")});
 }
 
 static int helper_timestamp(lua_State *L) {
   ws_date date;
-  if (!ws_date_from_seconds(&date, luaL_optinteger(L, 1, time(NULL)))) return return_nil(L);
+  if (!ws_date_from_seconds(&date, luaL_optinteger(L, 1, time(NULL)))) return ws_return_nil(L);
   return return_text(L, ws_str_of(date.iso));
 }
 
@@ -147,9 +142,7 @@ static int helper_xml(lua_State *L) {
   if (take_text(L, 1, &text) &&
       ws_elements_push_xml(L, text, WS_STR("text/xml; charset=utf-8"), &error))
     return 1;
-  lua_pushnil(L);
-  lua_pushstring(L, error.message);
-  return 2;
+  return ws_return_problem(L, error.message);
 }
 
 static int helper_basic_auth(lua_State *L) {
@@ -187,7 +180,7 @@ static int helper_unsupported(lua_State *L) {
   if (ws_provider_query_decline(attempt, option) && task->diagnostics) {
     ws_texts_add(&task->diagnostics->declined, &task->arena, ws_str_of(ws_option_names[option]));
   }
-  return return_nil(L);
+  return ws_return_nil(L);
 }
 
 static int helper_filter_dates(lua_State *L) {
@@ -198,7 +191,7 @@ static int helper_filter_dates(lua_State *L) {
 
 static int store_get(lua_State *L) {
   ws_str value = ws_tokens_get(&program_of(L)->tokens, ws_value_check_text(L, 1));
-  return value.data ? return_text(L, value) : return_nil(L);
+  return value.data ? return_text(L, value) : ws_return_nil(L);
 }
 
 static int store_set(lua_State *L) {
@@ -218,10 +211,7 @@ static int store_set(lua_State *L) {
 static int json_decode(lua_State *L) {
   ws_str text;
   const char *problem = take_text(L, 1, &text) ? ws_program_push_json(L, text, NULL) : "no text";
-  if (!problem) return 1;
-  lua_pushnil(L);
-  lua_pushstring(L, problem);
-  return 2;
+  return problem ? ws_return_problem(L, problem) : 1;
 }
 
 static int json_encode(lua_State *L) {

@@ -80,5 +80,5 @@ void ws_sign_add_headers(lua_State *L, ws_request *request) {
   ws_arena *arena = &program->attempt->task->arena;
   for (; others; others = others->next)
     ws_script_header_add(request, arena, ws_str_of(others->data));
-  if (arena->failed) luaL_error(L, "out of memory");
+  ws_value_check_memory(L, arena->failed);
 }

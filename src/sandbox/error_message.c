@@ -9,8 +9,7 @@ static bool find_script_frame(lua_State *thread, lua_Debug *frame) {
   return false;
 }
 
-/* Leaves the place out when `cause` already starts with that file's name. */
-static void write_message(ws_buffer *message, lua_State *thread, ws_str cause) {
+void ws_error_message_write(ws_buffer *message, lua_State *thread, ws_str cause) {
   ws_buffer_recycle(message);
   lua_Debug frame;
   if (find_script_frame(thread, &frame)) {
@@ -20,20 +19,4 @@ static void write_message(ws_buffer *message, lua_State *thread, ws_str cause) {
     if (!is_placed) ws_buffer_format(message, "%s:%d: ", frame.short_src, frame.currentline);
   }
   ws_buffer_add(message, cause);
-}
-
-void ws_error_message_place(ws_buffer *message, lua_State *thread) {
-  write_message(message, thread, WS_STR(""));
-}
-
-void ws_error_message_write(ws_buffer *message, lua_State *thread, lua_State *L) {
-  int type = lua_type(L, -1);
-  if (type == LUA_TTABLE) {
-    lua_pushliteral(L, "message");
-    lua_rawget(L, -2);
-  }
-  if (!lua_isstring(L, -1)) lua_pushfstring(L, "raised a %s value", lua_typename(L, type));
-  ws_str cause;
-  cause.data = lua_tolstring(L, -1, &cause.len);
-  write_message(message, thread, cause);
 }

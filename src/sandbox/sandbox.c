@@ -14,6 +14,7 @@
 #include "sandbox/error_message.h"
 #include "sandbox/heap.h"
 #include "sandbox/lua_versions.h"
+#include "sandbox/value.h"
 
 enum {
   /* Between two checks of the clock: at most this much work in C, or this many instructions, */
@@ -220,7 +221,7 @@ void ws_sandbox_end_core_work(lua_State *L) {
 
 static void describe_stop(ws_sandbox *sandbox, double seconds) {
   ws_buffer *message = &sandbox->message;
-  ws_error_message_place(message, sandbox->thread);
+  ws_error_message_write(message, sandbox->thread, WS_STR(""));
   if (sandbox->stop == WS_SANDBOX_OUT_OF_MEMORY) {
     ws_buffer_format(message, "out of memory (a script may use %zu KiB)",
                      sandbox->limits.memory / 1024);
@@ -231,8 +232,16 @@ static void describe_stop(ws_sandbox *sandbox, double seconds) {
   }
 }
 
+/* The error value is on top. Runs none of its metamethods. */
 static int describe_error(lua_State *L) {
-  ws_error_message_write(&sandbox_of(L)->message, sandbox_of(L)->thread, L);
+  int type = lua_type(L, -1);
+  if (type == LUA_TTABLE) {
+    lua_pushliteral(L, "message");
+    lua_rawget(L, -2);
+  }
+  if (!lua_isstring(L, -1)) lua_pushfstring(L, "raised a %s value", lua_typename(L, type));
+  ws_error_message_write(&sandbox_of(L)->message, sandbox_of(L)->thread,
+                         ws_value_check_text(L, -1));
   return 0;
 }
 

@@ -57,11 +57,6 @@ static int push_captures(lua_State *L, const ws_pattern_scan *scan, const ws_mat
   return count;
 }
 
-static int push_no_match(lua_State *L) {
-  luaL_pushfail(L);
-  return 1;
-}
-
 static bool has_magic(ws_str pattern) {
   static const char magic[] = "^$*+?.([%-";
   for (size_t i = 0; i < pattern.len; i++) {
@@ -81,12 +76,12 @@ static bool find_plain(lua_State *L, const ws_pattern_scan *scan, ws_match *matc
 
 static int string_find(lua_State *L) {
   ws_pattern_scan scan = check_scan(L);
-  if (!read_start(L, &scan)) return push_no_match(L);
+  if (!read_start(L, &scan)) return ws_return_nil(L);
   bool is_plain = lua_toboolean(L, 4) || !has_magic(scan.pattern);
   if (!is_plain) read_anchor(&scan);
   ws_match match;
   bool found = is_plain ? find_plain(L, &scan, &match) : ws_pattern_next(L, &scan, &match);
-  if (!found) return push_no_match(L);
+  if (!found) return ws_return_nil(L);
   lua_pushinteger(L, position_of(&scan, match.text.data));
   lua_pushinteger(L, position_of(&scan, match.text.data + match.text.len) - 1);
   return 2 + push_captures(L, &scan, &match, match.capture_count);
@@ -96,7 +91,7 @@ static int string_match(lua_State *L) {
   ws_pattern_scan scan = check_scan(L);
   read_anchor(&scan);
   ws_match match;
-  if (!read_start(L, &scan) || !ws_pattern_next(L, &scan, &match)) return push_no_match(L);
+  if (!read_start(L, &scan) || !ws_pattern_next(L, &scan, &match)) return ws_return_nil(L);
   return push_captures(L, &scan, &match, value_count(&match));
 }
 

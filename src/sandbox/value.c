@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 ws_str ws_value_check_buffer(lua_State *L, const ws_buffer *buffer) {
-  if (buffer->failed) luaL_error(L, "out of memory");
+  ws_value_check_memory(L, buffer->failed);
   return ws_buffer_str(buffer);
 }
 
@@ -23,14 +23,20 @@ ws_str ws_field_copy(lua_State *L, int index, const char *name, ws_arena *arena)
   return copy;
 }
 
-ws_texts ws_field_copy_list(lua_State *L, int index, const char *name, ws_arena *arena) {
+ws_texts ws_value_copy_list(lua_State *L, int index, ws_arena *arena) {
   ws_texts texts = {0};
-  lua_Unsigned count = ws_field_push_table(L, index, name) ? lua_rawlen(L, -1) : 0;
+  lua_Unsigned count = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
   for (lua_Unsigned i = 1; i <= count; i++) {
-    lua_rawgeti(L, -1, (lua_Integer)i);
+    lua_rawgeti(L, index, (lua_Integer)i);
     ws_texts_add(&texts, arena, ws_arena_copy(arena, ws_value_text(L, -1)));
     lua_pop(L, 1);
   }
+  return texts;
+}
+
+ws_texts ws_field_copy_list(lua_State *L, int index, const char *name, ws_arena *arena) {
+  lua_getfield(L, index, name);
+  ws_texts texts = ws_value_copy_list(L, -1, arena);
   lua_pop(L, 1);
   return texts;
 }
@@ -117,6 +123,23 @@ int ws_return_error(lua_State *L, const ws_error *error) {
   lua_pushnil(L);
   ws_push_error(L, error);
   return 2;
+}
+
+int ws_return_problem(lua_State *L, const char *problem) {
+  lua_pushnil(L);
+  lua_pushstring(L, problem);
+  return 2;
+}
+
+int ws_return_nil(lua_State *L) {
+  lua_pushnil(L);
+  return 1;
+}
+
+void *ws_push_object(lua_State *L, const char *type, size_t size) {
+  void *object = memset(lua_newuserdatauv(L, size, 1), 0, size);
+  luaL_setmetatable(L, type);
+  return object;
 }
 
 void ws_define_type(lua_State *L, const char *name, const luaL_Reg *methods,

@@ -29,7 +29,14 @@ static inline void ws_value_push_text(lua_State *L, ws_str text) {
 
 void ws_value_push_list(lua_State *L, ws_texts texts);
 
-/* Raises when the buffer ran out of memory. */
+/* Empty unless the value is a table. */
+ws_texts ws_value_copy_list(lua_State *L, int index, ws_arena *arena);
+
+/* These raise when memory has run out. */
+static inline void ws_value_check_memory(lua_State *L, bool failed) {
+  if (failed) luaL_error(L, "out of memory");
+}
+
 ws_str ws_value_check_buffer(lua_State *L, const ws_buffer *buffer);
 
 /* These read a field of the table at `index`, and take a value of another type for none. The first
@@ -58,8 +65,13 @@ void ws_value_append(lua_State *L);
 /* Pushes a table with the error's fields. */
 void ws_push_error(lua_State *L, const ws_error *error);
 
-/* Pushes nil and that table, and returns 2. */
+/* A C function's results: nil and that table, nil and a message, or nil alone. */
 int ws_return_error(lua_State *L, const ws_error *error);
+int ws_return_problem(lua_State *L, const char *problem);
+int ws_return_nil(lua_State *L);
+
+/* Pushes a zeroed userdata of that type, with room for one user value. */
+void *ws_push_object(lua_State *L, const char *type, size_t size);
 
 /* Makes a metatable. `methods` may be NULL. `collect` is both its __gc and its __close. */
 void ws_define_type(lua_State *L, const char *name, const luaL_Reg *methods, lua_CFunction collect);

@@ -3,8 +3,7 @@
 #include "text/plain.h"
 
 void *ws_notes_new_object(lua_State *L, const char *name, size_t size) {
-  void *object = memset(lua_newuserdatauv(L, size, 1), 0, size);
-  luaL_setmetatable(L, name);
+  void *object = ws_push_object(L, name, size);
   lua_pushvalue(L, 1);
   lua_setiuservalue(L, -2, 1);
   return object;
@@ -24,23 +23,14 @@ ws_folder *ws_notes_check_updated(lua_State *L) {
   return index;
 }
 
-void ws_notes_check_memory(lua_State *L, bool failed) {
-  if (failed) luaL_error(L, "out of memory");
-}
-
 void ws_notes_set_text(lua_State *L, const char *name, ws_str text, ws_buffer *scratch) {
   ws_buffer_clear(scratch);
   text = ws_plain_line(text, scratch);
-  ws_notes_check_memory(L, scratch->failed);
+  ws_value_check_memory(L, scratch->failed);
   ws_field_set_text(L, name, text);
 }
 
-void ws_notes_set_integer(lua_State *L, const char *name, lua_Integer value) {
-  lua_pushinteger(L, value);
-  lua_setfield(L, -2, name);
-}
-
-void ws_notes_set_number(lua_State *L, const char *name, lua_Number value) {
+void ws_notes_set_float(lua_State *L, const char *name, lua_Number value) {
   lua_pushnumber(L, value);
   lua_setfield(L, -2, name);
 }

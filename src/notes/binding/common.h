@@ -17,13 +17,9 @@ ws_folder *ws_notes_owner(lua_State *L);
 /* Raises unless position 1 holds an open index with a graph. */
 ws_folder *ws_notes_check_updated(lua_State *L);
 
-/* Raises if `failed`. */
-void ws_notes_check_memory(lua_State *L, bool failed);
-
 /* Each sets a field of the table on top. Text is cleaned, since file names may hold any bytes. */
 void ws_notes_set_text(lua_State *L, const char *name, ws_str text, ws_buffer *scratch);
-void ws_notes_set_integer(lua_State *L, const char *name, lua_Integer value);
-void ws_notes_set_number(lua_State *L, const char *name, lua_Number value);
+void ws_notes_set_float(lua_State *L, const char *name, lua_Number value);
 
 /* index:graph(), index:search() and their classes. */
 int ws_notes_graph_new(lua_State *L);

@@ -31,7 +31,7 @@ int ws_notes_graph_new(lua_State *L) {
   add_url_path(&self->root_url, ws_str_of(index->tree.root));
   if (index->tree.root[1]) ws_buffer_add_char(&self->root_url, '/');
   ws_buffer_add(&self->scan_problems, ws_buffer_str(&index->scan_problems));
-  ws_notes_check_memory(L, self->root_url.failed || self->scan_problems.failed);
+  ws_value_check_memory(L, self->root_url.failed || self->scan_problems.failed);
   return 1;
 }
 
@@ -96,7 +96,7 @@ static int graph_find(lua_State *L) {
   ws_graph *graph = self->graph;
   ws_note_link link = {.target = ws_value_check_text(L, 2)};
   while (graph->named < graph->count) ws_graph_learn_name(graph, graph->named++);
-  ws_notes_check_memory(L, ws_graph_failed(graph));
+  ws_value_check_memory(L, ws_graph_failed(graph));
   int note = ws_graph_resolve(graph, WS_STR(""), &link).note;
   if (note == WS_LOOKUP_ABSENT) note = find_as_shown(self, link.target, false);
   if (note == WS_LOOKUP_ABSENT) note = find_as_shown(self, link.target, true);
@@ -122,8 +122,8 @@ static int graph_note(lua_State *L) {
   ws_notes_set_text(L, "title", facts.title, &self->scratch);
   ws_field_set_text(L, "url", ws_value_check_buffer(L, &self->list));
   ws_notes_set_text(L, "category", facts.category, &self->scratch);
-  ws_notes_set_integer(L, "community", ws_graph_node(graph, note)->community + 1);
-  ws_notes_set_integer(L, "degree", graph->neighbors[note].count);
+  ws_field_set_number(L, "community", ws_graph_node(graph, note)->community + 1);
+  ws_field_set_number(L, "degree", graph->neighbors[note].count);
   if (facts.date.len) ws_value_push_text(L, facts.date);
   return facts.date.len ? 2 : 1;
 }
@@ -132,7 +132,7 @@ static void set_edge(lua_State *L, view *self, const char *name, ws_edge_label e
   if (edge.origin == WS_ORIGIN_NONE) return;
   lua_createtable(L, 0, 2);
   ws_notes_set_text(L, "relation", self->graph->relations.items[edge.relation], &self->scratch);
-  ws_notes_set_number(L, "confidence", (double)edge.confidence / WS_CERTAIN);
+  ws_notes_set_float(L, "confidence", (double)edge.confidence / WS_CERTAIN);
   lua_setfield(L, -2, name);
 }
 
@@ -145,7 +145,7 @@ static int graph_ties(lua_State *L) {
   for (int i = 0; i < neighbors.count; i++) {
     ws_tie tie = ws_tie_between(self->graph, note, neighbors.notes[i]);
     lua_createtable(L, 0, 3);
-    ws_notes_set_integer(L, "note", neighbors.notes[i] + 1);
+    ws_field_set_number(L, "note", neighbors.notes[i] + 1);
     set_edge(L, self, "outgoing", tie.out);
     set_edge(L, self, "incoming", tie.in);
     lua_rawseti(L, -2, i + 1);
@@ -166,7 +166,7 @@ static int graph_corrections(lua_State *L) {
     for (int relation = WS_RELATION_SUPERSEDES; tie.corrections >> relation; relation++) {
       if (!ws_tie_holds(tie, relation)) continue;
       lua_createtable(L, 0, 2);
-      ws_notes_set_integer(L, "note", neighbors.notes[i] + 1);
+      ws_field_set_number(L, "note", neighbors.notes[i] + 1);
       ws_notes_set_text(L, "relation", self->graph->relations.items[relation], &self->scratch);
       lua_rawseti(L, -2, ++count);
     }
@@ -219,7 +219,7 @@ static int graph_shortest_path(lua_State *L) {
   ws_path_outcome outcome =
       ws_shortest_path_find(self->graph, check_number(L, 2, count), check_number(L, 3, count),
                             check_limit(L, 4, count), &self->list);
-  ws_notes_check_memory(L, self->list.failed);
+  ws_value_check_memory(L, self->list.failed);
   if (outcome != WS_PATH_FOUND) {
     lua_pushnil(L);
     lua_pushboolean(L, outcome == WS_PATH_TOO_LONG);
@@ -236,9 +236,9 @@ static int graph_shortest_path(lua_State *L) {
 
 static void push_ranked(lua_State *L, const ws_ranked *item) {
   lua_createtable(L, 0, 4);
-  ws_notes_set_integer(L, "note", item->note + 1);
-  ws_notes_set_integer(L, "other", item->other + 1);
-  ws_notes_set_number(L, "score", item->score);
+  ws_field_set_number(L, "note", item->note + 1);
+  ws_field_set_number(L, "other", item->other + 1);
+  ws_notes_set_float(L, "score", item->score);
 }
 
 /* graph:related(note, limit) -> { { note, score, signals } } */
@@ -249,17 +249,17 @@ static int graph_related(lua_State *L) {
   size_t capacity = (size_t)(limit < graph->count ? limit : graph->count);
   ws_best best = {lua_newuserdatauv(L, capacity * sizeof(ws_ranked), 0), (int)capacity, 0};
   ws_signals *signals = lua_newuserdatauv(L, capacity * sizeof *signals, 0);
-  ws_notes_check_memory(L, !ws_related_find(graph, note, &best, signals));
+  ws_value_check_memory(L, !ws_related_find(graph, note, &best, signals));
   lua_createtable(L, best.count, 0);
   for (int i = 0; i < best.count; i++) {
     push_ranked(L, &best.items[i]);
     lua_createtable(L, 0, 6);
-    ws_notes_set_number(L, "direct_link", signals[i].direct_link);
-    ws_notes_set_number(L, "source_overlap", signals[i].source_overlap);
-    ws_notes_set_number(L, "adamic_adar", signals[i].adamic_adar);
-    ws_notes_set_number(L, "type_affinity", signals[i].type_affinity);
-    ws_notes_set_number(L, "co_recall", signals[i].co_recall);
-    ws_notes_set_number(L, "near_copy", signals[i].near_copy);
+    ws_notes_set_float(L, "direct_link", signals[i].direct_link);
+    ws_notes_set_float(L, "source_overlap", signals[i].source_overlap);
+    ws_notes_set_float(L, "adamic_adar", signals[i].adamic_adar);
+    ws_notes_set_float(L, "type_affinity", signals[i].type_affinity);
+    ws_notes_set_float(L, "co_recall", signals[i].co_recall);
+    ws_notes_set_float(L, "near_copy", signals[i].near_copy);
     lua_setfield(L, -2, "signals");
     lua_rawseti(L, -2, i + 1);
   }
@@ -272,7 +272,7 @@ static int graph_insights(lua_State *L) {
   view *self = check_view(L);
   ws_insight kind = (ws_insight)luaL_checkoption(L, 2, NULL, kinds);
   ws_insights_find(&ws_notes_owner(L)->db, self->graph, kind, &self->list);
-  ws_notes_check_memory(L, self->list.failed);
+  ws_value_check_memory(L, self->list.failed);
   int total = WS_ARRAY_COUNT(self->list, ws_ranked), count = check_limit(L, 3, total);
   lua_createtable(L, count, 0);
   for (int i = 0; i < count; i++) {

@@ -33,11 +33,11 @@ static int index_step(lua_State *L) {
 static int index_report(lua_State *L) {
   ws_pass_report report = check_open(L)->report;
   lua_newtable(L);
-  ws_notes_set_integer(L, "indexed", report.counts.indexed);
-  ws_notes_set_integer(L, "skipped", report.counts.unchanged);
-  ws_notes_set_integer(L, "pruned", report.counts.pruned);
-  ws_notes_set_number(L, "text_seconds", report.text_seconds);
-  ws_notes_set_number(L, "graph_seconds", report.graph_seconds);
+  ws_field_set_number(L, "indexed", report.counts.indexed);
+  ws_field_set_number(L, "skipped", report.counts.unchanged);
+  ws_field_set_number(L, "pruned", report.counts.pruned);
+  ws_notes_set_float(L, "text_seconds", report.text_seconds);
+  ws_notes_set_float(L, "graph_seconds", report.graph_seconds);
   return 1;
 }
 

@@ -76,8 +76,8 @@ static int search_step(lua_State *L) {
 
 static void push_hit(lua_State *L, const ws_hit *hit) {
   lua_createtable(L, 0, 6);
-  ws_notes_set_integer(L, "note", hit->note + 1);
-  ws_notes_set_number(L, "score", hit->score);
+  ws_field_set_number(L, "note", hit->note + 1);
+  ws_notes_set_float(L, "score", hit->score);
 }
 
 /* search:hits() -> { { note, score, snippet, anchor, body?, via?, relation? } }, whether
@@ -95,7 +95,7 @@ static int search_hits(lua_State *L) {
     if (search->hits.options.full_content) {
       ws_field_set_text(L, "body", ws_value_check_buffer(L, &hit->body));
     }
-    if (hit->reason != WS_HIT_MATCHED) ws_notes_set_integer(L, "via", hit->via + 1);
+    if (hit->reason != WS_HIT_MATCHED) ws_field_set_number(L, "via", hit->via + 1);
     if (hit->reason >= 0) {
       ws_str relation = search->graph->relations.items[hit->reason];
       ws_notes_set_text(L, "relation", relation, &search->scratch);
@@ -124,9 +124,9 @@ static int search_stages(lua_State *L) {
     const ws_hits_stage *stage = &search->hits.stages[i];
     lua_createtable(L, 0, 5);
     ws_notes_set_text(L, "name", ws_str_of(stage->name), &search->scratch);
-    ws_notes_set_number(L, "duration_ms", stage->seconds * 1000);
-    ws_notes_set_integer(L, "input_count", stage->input_count);
-    ws_notes_set_integer(L, "output_count", stage->count);
+    ws_notes_set_float(L, "duration_ms", stage->seconds * 1000);
+    ws_field_set_number(L, "input_count", stage->input_count);
+    ws_field_set_number(L, "output_count", stage->count);
     lua_createtable(L, stage->count, 0);
     for (int j = 0; stage->hits && j < stage->count; j++) {
       push_hit(L, &stage->hits[j]);
