@@ -1,5 +1,6 @@
-local tool = require "websearch.notes.tool"
+local tool = require "websearch.tool"
 local vault = require "spec.notes.vault"
+local websearch = require "websearch"
 
 -- W. W. Zachary, "An Information Flow Model for Conflict and Fission in Small Groups" (1977).
 local KARATE_CLUB = {
@@ -214,20 +215,26 @@ end)
 describe("note_graph_query", function()
   local chain = { { 1, 2 }, { 3, 2 }, { 3, 4 }, { 4, 5 }, { 2, 6 } }
 
+  local function call(v, arguments)
+    local notes = { path = v.path, cache_dir = v.cache_dir }
+    local engine <close> = assert(websearch.new { env = false, providers = { notes = notes } })
+    return assert(tool.notes(engine)):call(arguments).value
+  end
+
   it("applies defaults and bounds, and reports them", function()
     local v <close> = vault.of_graph(6, chain)
-    local answer = tool.run(v.notes, { op = "neighbors", target = "002" })
+    local answer = call(v, { op = "neighbors", target = "002" })
     assert.same({ "006", "001", "003" }, ids(answer.neighbors))
     assert.same({ applied_limit = 20, applied_depth = 1, truncated = false }, answer.advisory)
-    answer = tool.run(v.notes, { op = "neighbors", target = "001", depth = "9", limit = 3.0 })
+    answer = call(v, { op = "neighbors", target = "001", depth = "9", limit = 3.0 })
     assert.same({ "002", "006", "003" }, ids(answer.neighbors))
     assert.same({ applied_limit = 3, applied_depth = 3, truncated = true }, answer.advisory)
-    answer = tool.run(v.notes, { op = "path", target = "001", to = "005" })
+    answer = call(v, { op = "path", target = "001", to = "005" })
     assert.same({ false, true }, { answer.path_found, answer.advisory.truncated })
     assert.same({
       notes = 6, communities = 2, edges = { active = 5, dangling = 0, tombstone = 0 },
       categories = { { name = "", count = 6 } }, relations = { { name = "link", count = 5 } },
-    }, tool.run(v.notes, { op = "schema" }))
+    }, call(v, { op = "schema" }))
   end)
 
   it("tells a model what to change", function()
@@ -235,10 +242,10 @@ describe("note_graph_query", function()
     for message, arguments in pairs {
       ["op must be one of"] = { op = "walk" },
       ["needs to"] = { op = "path", target = "001" },
-      ["whole numbers"] = { op = "related", target = "001", limit = "many" },
+      ["limit must be a whole number"] = { op = "related", target = "001", limit = "many" },
       ["no note is called 9"] = { op = "community", target = "9" },
     } do
-      assert.matches(message, select(2, tool.run(v.notes, arguments)).message)
+      assert.matches(message, call(v, arguments).error)
     end
   end)
 end)

@@ -1,15 +1,8 @@
 ---Questions about the graph, answered as plain tables.
 
-local DEFAULT_LIMIT = 20
-
----@alias websearch.notes.Question { limit?: integer, depth?: integer, pace: fun(note: integer) }
+---@alias websearch.notes.Question { limit: integer, depth?: integer, pace: fun(note: integer) }
 
 local explore = {}
-
-local function limit_of(options)
-  -- Short of the largest C int, so that one more can be asked for.
-  return math.min(options.limit or DEFAULT_LIMIT, 1 << 30)
-end
 
 ---The edge of a tie that a walk along it follows, and which way that edge points.
 local function step_along(tie)
@@ -100,7 +93,7 @@ function explore.neighbors(graph, options, start)
     local via = graph:note(note).id
     for _, tie in ipairs(outgoing_first(graph:ties(note))) do
       if not distances[tie.note] then
-        if #answer.neighbors == limit_of(options) then
+        if #answer.neighbors == options.limit then
           answer.truncated = true
           return answer
         end
@@ -140,13 +133,12 @@ end
 ---@param note integer
 ---@return table
 function explore.related(graph, options, note)
-  local limit = limit_of(options)
-  local peers, related = graph:related(note, limit + 1), {}
-  for i = 1, math.min(#peers, limit) do
+  local peers, related = graph:related(note, options.limit + 1), {}
+  for i = 1, math.min(#peers, options.limit) do
     related[i] = graph:note(peers[i].note)
     related[i].score, related[i].signals = peers[i].score, peers[i].signals
   end
-  return { note = graph:note(note), related = related, truncated = #peers > limit }
+  return { note = graph:note(note), related = related, truncated = #peers > options.limit }
 end
 
 ---@param graph any
@@ -155,7 +147,7 @@ end
 ---@return table
 function explore.community(graph, options, note)
   local described = graph:note(note)
-  local size, cohesion, members = graph:community(described.community, limit_of(options))
+  local size, cohesion, members = graph:community(described.community, options.limit)
   for i, member in ipairs(members) do
     members[i] = graph:note(member)
   end
@@ -200,7 +192,7 @@ local FINDINGS = {
 function explore.insights(graph, options)
   local answer = { totals = {}, truncated = false }
   for kind, describe in pairs(FINDINGS) do
-    local findings, total = graph:insights(kind, limit_of(options))
+    local findings, total = graph:insights(kind, options.limit)
     for i, finding in ipairs(findings) do
       findings[i] = describe(graph, finding)
     end

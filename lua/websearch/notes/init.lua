@@ -11,6 +11,7 @@ local schema = require "websearch.schema"
 local LOCK_POLL_SECONDS = 0.005
 local SEARCH_ATTEMPTS = 3
 local DEFAULT_MAX_RESULTS = 5
+local DEFAULT_LIMIT = 20
 local NOTES_PER_TURN = 100
 ---The ticket that every finished update meets.
 local ANY_UPDATE = 0
@@ -136,6 +137,8 @@ function Notes:ask(question, options, ...)
       return errors.config("%s must be a whole number of at least 1", name)
     end
   end
+  -- Short of the largest C int, so that one more can be asked for.
+  checked.limit = math.min(checked.limit or DEFAULT_LIMIT, 1 << 30)
   return question(graph, checked, table.unpack(notes))
 end
 

@@ -2,27 +2,21 @@
 
 local core = require "websearch.core"
 local notes = require "websearch.notes"
+local schema = require "websearch.schema"
 
 ---A search that is still indexing ends this much before the engine's deadline, so as to say why.
 local HEAD_START_SECONDS = 0.15
 
+local function wait(seconds)
+  if coroutine.isyieldable() then
+    coroutine.yield(seconds)
+  elseif seconds then
+    core.system.poll(seconds)
+  end
+end
+
 local function open(settings)
-  local folder, err = notes.open {
-    path = settings.path,
-    cache_dir = settings.cache_dir,
-    watch = settings.watch,
-    history = settings.history,
-    ignore = settings.ignore,
-    progress = settings.progress,
-    getenv = settings.getenv,
-    wait = function(seconds)
-      if coroutine.isyieldable() then
-        coroutine.yield(seconds)
-      elseif seconds then
-        core.system.poll(seconds)
-      end
-    end,
-  }
+  local folder, err = notes.open(schema.merge(settings, { wait = wait }))
   if not folder then
     return nil, err
   end
@@ -31,9 +25,6 @@ local function open(settings)
     search = function(search)
       search.timeout_seconds = search.timeout_seconds - HEAD_START_SECONDS
       return folder:search(search.query, search)
-    end,
-    close = function()
-      folder:close()
     end,
   }
 end

@@ -56,7 +56,7 @@ function Backends.new(config, scheduler)
   return self
 end
 
----An in-process provider's `search`, with whatever else its module opened.
+---An in-process provider's `search`, with the `notes` that its module opened.
 ---@param provider websearch.ResolvedProvider
 ---@return table? opened
 ---@return websearch.Error? err
@@ -65,7 +65,7 @@ function Backends:open(provider)
   if self.opened[provider] then return self.opened[provider] end
   local opened, err = provider.declared.open(schema.merge(self.host_settings, provider.values))
   self.opened[provider] = opened
-  return opened, err and errors.new(err.kind, err.message)
+  return opened, err
 end
 
 ---@private
@@ -159,7 +159,7 @@ function Backends:abandon()
 end
 
 function Backends:close()
-  for _, opened in pairs(self.opened) do opened.close() end
+  for _, opened in pairs(self.opened) do opened.notes:close() end
   self.opened = {}
   self.engine:close()
 end

@@ -25,6 +25,7 @@ local catalog = {}
 ---@field folders string[]? the providers that are notes
 
 catalog.MAX_QUERIES, catalog.MAX_URLS = 5, 5
+catalog.NOTE_OPERATIONS = { "schema", "neighbors", "community", "related", "path", "insights" }
 
 local SEARCH = {
   name = "web_search",
@@ -125,6 +126,37 @@ local FETCH = {
   },
 }
 
+local NOTES = {
+  name = "note_graph_query",
+  title = "Explore the notes' links",
+  description = "Explore how the user's own Markdown notes link to each other. Search first to "
+    .. "find a note, then pass its URL or name here. When a path is not found, "
+    .. "advisory.truncated says whether a greater depth might find one.",
+  example = '{"op":"neighbors","target":"a note\'s name"}',
+  module = "websearch.tool.notes",
+  is_local = true,
+  properties = {
+    {
+      name = "op", type = "string", required = true, enum = catalog.NOTE_OPERATIONS,
+      description = "schema: counts of folders, relation types and communities. neighbors: the "
+        .. "notes linked to or from target. community: the cluster that target belongs to. "
+        .. "related: the notes most like target. path: the shortest chain of links from target "
+        .. "to `to`. insights: isolated notes, sparse clusters, bridges and surprising links.",
+    },
+    {
+      name = "target", type = "string",
+      description = "A note's id (folder/name), name, alias or file URL. Not for schema and "
+        .. "insights.",
+    },
+    { name = "to", type = "string", description = "For path: the note to reach." },
+    {
+      name = "depth", type = "integer",
+      description = "Links to follow. neighbors: 1 to 3, default 1. path: 1 to 6, default 2.",
+    },
+    { name = "limit", type = "integer", description = "Most notes to list: 1 to 200, default 20." },
+  },
+}
+
 ---The description mentions the user's notes when searches go there, or a model would not use the
 ---tool for them.
 ---@param engine websearch.Engine
@@ -152,24 +184,14 @@ function catalog.notes(engine)
   for i, provider in ipairs(engine:notes_providers()) do folders[i] = provider.name end
   if not folders[1] then return nil end
 
-  local graph = require "websearch.notes.tool"
-  local properties = { table.unpack(graph.properties) }
+  local properties = { table.unpack(NOTES.properties) }
   if folders[2] then
     properties[#properties + 1] = {
       name = "notes", type = "string", required = true, enum = folders,
       description = "Which folder of notes: the provider that a search result names.",
     }
   end
-  return {
-    name = graph.name,
-    title = "Explore the notes' links",
-    description = graph.description,
-    example = '{"op":"neighbors","target":"a note\'s name"}',
-    module = "websearch.tool.notes",
-    properties = properties,
-    is_local = true,
-    folders = folders,
-  }
+  return schema.merge(NOTES, { properties = properties, folders = folders })
 end
 
 return catalog
