@@ -1,4 +1,4 @@
----The engine's calls for operators: listing, testing and counting its providers.
+---The engine's methods for operators: listing, testing and counting its providers.
 
 local Task = require "websearch.runtime.task"
 local config = require "websearch.config"
@@ -6,26 +6,11 @@ local core = require "websearch.core"
 local errors = require "websearch.errors"
 local schema = require "websearch.schema"
 
----@class websearch.Admin
----@field private registry websearch.Registry
----@field private driver websearch.Driver
----@field private timeout_seconds number
----@field private passed table<string, table> successful tests, by the fingerprint of their settings
-local Admin = {}
-Admin.__index = Admin
+---@class websearch.Engine
+local Engine = {}
 
 local TEST_QUERY, TEST_PAGE = "test", "https://example.com/"
 local TEST_MEMORY_SECONDS = 5 * 60
-
----@param registry websearch.Registry
----@param driver websearch.Driver
----@param timeout_seconds number
----@return websearch.Admin
-function Admin.new(registry, driver, timeout_seconds)
-  local self = { registry = registry, driver = driver, timeout_seconds = timeout_seconds }
-  self.passed = {}
-  return setmetatable(self, Admin)
-end
 
 local function describe(name, provider, err)
   if not provider then
@@ -49,8 +34,9 @@ local function describe(name, provider, err)
   }
 end
 
+---Every provider that can be named, with what it needs and supports.
 ---@return websearch.ProviderInfo[]
-function Admin:providers()
+function Engine:providers()
   local list = {}
   for i, name in ipairs(self.registry:names()) do
     list[i] = describe(name, self.registry:peek(name))
@@ -60,9 +46,9 @@ end
 
 local function run_alone(self, job_kind, subject, provider, options)
   if provider.missing then return nil, errors.not_set_up(provider) end
-  options.timeout_seconds = self.timeout_seconds
+  options.timeout_seconds = self:defaults().timeout_seconds
   local plan = { providers = { provider }, page_providers = {}, warnings = {}, is_alone = true }
-  return Task.await(self.driver:start(job_kind, subject, options, plan))
+  return Task.await(self:start_prepared(job_kind, subject, options, plan))
 end
 
 local function try(self, provider)
@@ -72,17 +58,20 @@ local function try(self, provider)
   return run_alone(self, "search", TEST_QUERY, provider, { max_results = 1, skips_cache = true })
 end
 
+---Tries a provider with one small request, without saving `settings`.
 ---@param name string
----@param settings table?
+---@param settings table? laid over the configured ones
 ---@return websearch.TestResult
-function Admin:test(name, settings)
+function Engine:test(name, settings)
+  errors.check_argument(name, "string", 1, "test")
+  errors.check_argument(settings, "table", 2, "test", true)
   name = config.provider_name(name)
   local provider, err = self.registry:resolve(name, settings)
   local started = core.system.now()
-  for fingerprint, earlier in pairs(self.passed) do
-    if earlier.expires <= started then self.passed[fingerprint] = nil end
+  for fingerprint, earlier in pairs(self.passed_tests) do
+    if earlier.expires <= started then self.passed_tests[fingerprint] = nil end
   end
-  local remembered = provider and self.passed[provider.fingerprint]
+  local remembered = provider and self.passed_tests[provider.fingerprint]
   if remembered then return schema.merge(remembered.result, { cached = true }) end
 
   if provider then err = select(2, try(self, provider)) end
@@ -91,7 +80,7 @@ function Admin:test(name, settings)
   if err then
     result.kind, result.message = err.kind, (err.attempts[1] or err).message
   elseif provider then
-    self.passed[provider.fingerprint] =
+    self.passed_tests[provider.fingerprint] =
       { result = schema.merge(result), expires = started + TEST_MEMORY_SECONDS }
   end
   return result
@@ -100,7 +89,8 @@ end
 ---@param name string
 ---@return websearch.Quota? quota
 ---@return websearch.Error? err
-function Admin:quota(name)
+function Engine:quota(name)
+  errors.check_argument(name, "string", 1, "quota")
   local provider, err = self.registry:get(config.provider_name(name))
   if not provider then return nil, err end
   if not provider.declared.quota then return { provider = provider.name, unlimited = true } end
@@ -109,7 +99,7 @@ end
 
 ---@return websearch.Stats? stats
 ---@return websearch.Error? err
-function Admin:stats()
+function Engine:stats()
   if self.driver.is_closed then return nil, errors.closed() end
   local backends = self.driver:backends()
   local stats = backends.engine:stats()
@@ -121,4 +111,4 @@ function Admin:stats()
   return stats
 end
 
-return Admin
+return Engine

@@ -12,11 +12,14 @@ local schema = require "websearch.schema"
 ---@field private config websearch.ResolvedConfig
 ---@field private registry websearch.Registry
 ---@field private driver websearch.Driver
----@field private loaded_admin websearch.Admin?
+---@field private passed_tests table<string, table> by the fingerprint of their settings
 ---@field private plans table<string, websearch.Plan>
 ---@field private plan_count integer
 local Engine = {}
 Engine.__index = Engine
+
+-- Most programs need none of the methods in admin.lua, so it is loaded when one is first asked for.
+setmetatable(Engine, { __index = function(_, name) return require("websearch.admin")[name] end })
 
 -- Callers may name any list of providers, so the cache of plans starts again at this size.
 local MAX_PLANS = 256
@@ -43,7 +46,7 @@ function Engine.new(config, previous)
   local err = registry:refresh()[1] or select(2, plans.for_fetch(config, registry))
   if err then return nil, err end
   -- An engine that has no provider to search with can still fetch, list and test.
-  local _, chain_error, is_broken = plans.for_chain(config, registry)
+  local _, chain_error, is_broken = plans.for_search(config, registry)
   if is_broken then return nil, chain_error end
   local driver, start_error
   if previous and can_share_driver(previous.config, config) then
@@ -54,7 +57,7 @@ function Engine.new(config, previous)
   end
   if not driver then return nil, start_error end
   local engine = { config = config, registry = registry, driver = driver }
-  engine.plans, engine.plan_count = {}, 0
+  engine.plans, engine.plan_count, engine.passed_tests = {}, 0, {}
   return (setmetatable(engine, Engine))
 end
 
@@ -74,10 +77,8 @@ function Engine:plan(job_kind, options)
   local plan, err
   if job_kind == "fetch" then
     plan, err = plans.for_fetch(self.config, self.registry, options.provider)
-  elseif names then
-    plan, err = plans.for_merge(self.config, self.registry, names)
   else
-    plan, err = plans.for_chain(self.config, self.registry)
+    plan, err = plans.for_search(self.config, self.registry, names or nil)
   end
   if self.plan_count == MAX_PLANS then self.plans, self.plan_count = {}, 0 end
   self.plans[key], self.plan_count = plan, self.plan_count + 1
@@ -269,43 +270,6 @@ end
 function Engine:step()
   self.driver.scheduler:step()
   self.driver:raise_callback_error()
-end
-
----@private
-function Engine:admin()
-  self.loaded_admin = self.loaded_admin
-    or require("websearch.admin").new(self.registry, self.driver, self:defaults().timeout_seconds)
-  return self.loaded_admin
-end
-
----Every provider that can be named, with what it needs and supports.
----@return websearch.ProviderInfo[]
-function Engine:providers()
-  return self:admin():providers()
-end
-
----Tries a provider with one small request, without saving `settings`.
----@param name string
----@param settings table? laid over the configured ones
----@return websearch.TestResult
-function Engine:test(name, settings)
-  check(name, "string", 1, "test")
-  check(settings, "table", 2, "test", true)
-  return self:admin():test(name, settings)
-end
-
----@param name string
----@return websearch.Quota? quota
----@return websearch.Error? err
-function Engine:quota(name)
-  check(name, "string", 1, "quota")
-  return self:admin():quota(name)
-end
-
----@return websearch.Stats? stats
----@return websearch.Error? err
-function Engine:stats()
-  return self:admin():stats()
 end
 
 ---Loads edited and new scripts, and reads keys again. Searches in flight finish on the old code.

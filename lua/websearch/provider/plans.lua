@@ -110,47 +110,40 @@ local function for_names(config, registry, names, merges)
   return plan
 end
 
-local function require_one(plan, err)
-  if not plan or plan.providers[1] then return plan, err end
+local function none_usable(plan)
   local skipped = plan.first_skipped
-  if not skipped then return errors.config "providers lists no provider" end
-  err = errors.not_set_up(skipped)
+  if not skipped then return errors.new("config", "providers lists no provider") end
+  local err = errors.not_set_up(skipped)
   err.provider = skipped.name
-  return nil, err
+  return err
 end
 
----The providers that a call names, asked together.
+---Where a search goes: to the configured chain, unless the call names providers.
 ---@param config websearch.ResolvedConfig
 ---@param registry websearch.Registry
----@param names string[]
----@return websearch.Plan? plan
----@return websearch.Error? err
-function plans.for_merge(config, registry, names)
-  return require_one(for_names(config, registry, names, true))
-end
-
----The configured chain.
----@param config websearch.ResolvedConfig
----@param registry websearch.Registry
+---@param names string[]? to be asked together
 ---@return websearch.Plan? plan
 ---@return websearch.Error? err
 ---@return boolean? is_broken the configuration is wrong, not just incomplete
-function plans.for_chain(config, registry)
-  local primary, candidates = plans.primary(config, registry)
-  if not primary then return nil, no_choice(candidates), false end
-  local plan, err =
-    for_names(config, registry, { primary, table.unpack(config.fallback_providers) })
+function plans.for_search(config, registry, names)
+  local merges = names ~= nil
+  if not names then
+    local primary, candidates = plans.primary(config, registry)
+    if not primary then return nil, no_choice(candidates), false end
+    names = { primary, table.unpack(config.fallback_providers) }
+  end
+  local plan, err = for_names(config, registry, names, merges)
   if not plan then return nil, err, true end
 
-  for _, name in ipairs(config.web_fetch_fallback and LAST_RESORT or {}) do
+  for _, name in ipairs(not merges and config.web_fetch_fallback and LAST_RESORT or {}) do
     local provider
     provider, err = registry:get(name)
     if not provider then return nil, err, true end
     provider.is_last_resort = not schema.contains(plan.providers, provider)
     if provider.is_last_resort then table.insert(plan.providers, provider) end
   end
-  plan, err = require_one(plan)
-  return plan, err
+  if not plan.providers[1] then return nil, none_usable(plan), false end
+  return plan
 end
 
 return plans
