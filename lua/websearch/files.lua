@@ -5,6 +5,7 @@ local core = require "websearch.core"
 local files = {}
 
 local MAX_BYTES = 1024 * 1024
+local XDG_IN_HOME = { config = ".config", cache = ".cache", state = ".local/state" }
 
 ---A text file as it is saved.
 ---@param path string
@@ -66,26 +67,13 @@ end
 
 ---`websearch` in one of the XDG folders.
 ---@param getenv websearch.Getenv
----@param variable string such as "XDG_CONFIG_HOME"
----@param in_home string where that folder is by default
+---@param kind "config"|"cache"|"state"
 ---@return string?
-function files.xdg_folder(getenv, variable, in_home)
-  local base, home = getenv(variable), getenv "HOME"
+function files.xdg_folder(getenv, kind)
+  local base, home = getenv(("XDG_%s_HOME"):format(kind:upper())), getenv "HOME"
   -- The XDG rules ignore a relative path, which would reach into the working folder.
   if base and base:find "^/" then return base .. "/websearch" end
-  return home and home:find "^/" and ("%s/%s/websearch"):format(home, in_home) or nil
-end
-
----@param getenv websearch.Getenv
----@return string?
-function files.config_folder(getenv)
-  return files.xdg_folder(getenv, "XDG_CONFIG_HOME", ".config")
-end
-
----@param getenv websearch.Getenv
----@return string?
-function files.state_folder(getenv)
-  return files.xdg_folder(getenv, "XDG_STATE_HOME", ".local/state")
+  return home and home:find "^/" and ("%s/%s/websearch"):format(home, XDG_IN_HOME[kind]) or nil
 end
 
 ---Writes a new file, and the folders above it. It never replaces one.

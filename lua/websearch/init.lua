@@ -33,11 +33,7 @@ end
 function websearch.from_config(path, overrides)
   errors.check_argument(path, "string", 1, "from_config", true)
   errors.check_argument(overrides, "table", 2, "from_config", true)
-  overrides = overrides or {}
-  local file, err = require("websearch.config.file").load(path, config.environment(overrides))
-  if not file then return nil, err end
-  local resolved
-  resolved, err = config.resolve(overrides, file)
+  local resolved, err = require("websearch.config.file").resolve(path, overrides or {})
   if not resolved then return nil, err end
   return Engine.new(resolved)
 end

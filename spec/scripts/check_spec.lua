@@ -158,7 +158,7 @@ describe("websearch check", function()
   end
 
   it("catches each supports entry that changes nothing, and no other", function()
-    local options = require("websearch.provider.contract").OPTIONS
+    local options = require("websearch.options").for_providers
     local declares = ("supports = { '%s' },"):format(table.concat(options, "', '"))
     local idle = check {
       declares = declares,

@@ -1,4 +1,4 @@
-local contract = require "websearch.provider.contract"
+local for_providers = require("websearch.options").for_providers
 local docs = require "spec.support.docs"
 local files = require "spec.support.files"
 local json = require "websearch.json"
@@ -17,7 +17,7 @@ end
 local function evaluate(expression, top)
   local provider <close> = load_script(rig.script {
     top = top,
-    declares = ("supports = { '%s' },"):format(table.concat(contract.OPTIONS, "', '")),
+    declares = ("supports = { '%s' },"):format(table.concat(for_providers, "', '")),
     failure = ("return { next = { json = { (%s) } } }"):format(expression),
   })
   local options = { language = "pt-BR", region = "DE", date_range = "2026-03-01to2026-03-02" }

@@ -1,7 +1,7 @@
 ---websearch check
 
 local Harness = require "websearch.testing.harness"
-local engines = require "websearch.cli.engines"
+local config_file = require "websearch.config.file"
 local flags = require "websearch.cli.flags"
 local record = require "websearch.testing.record"
 local report = require "websearch.cli.check_report"
@@ -53,8 +53,8 @@ end
 ---@return integer status
 function check.run(args)
   local settings = flags.settings("--set", args.set)
-  local harness <close> =
-    assert(Harness.new(engines.read_config(args, {}), args.script, settings, args.record))
+  local config = assert(config_file.resolve(args.config, {}))
+  local harness <close> = assert(Harness.new(config, args.script, settings, args.record))
   terminal.write(report.script(harness))
   local problems = 0
   local jobs = args.fetch and { "fetch" } or args.quota and { "quota" } or harness:jobs()

@@ -23,27 +23,17 @@ definition.COMMANDS = {
   { "completions", "Print the completions for a shell." },
 }
 
-local modules = {}
+---The name of each subcommand's module.
+---@type table<string, string>
+definition.MODULES = {}
 for _, command in ipairs(definition.COMMANDS) do
-  modules[command[1]] = command.module or command[1]
-end
-
----@param name string?
----@return boolean
-function definition.has(name)
-  return modules[name] ~= nil
-end
-
----@param name string
----@return string
-function definition.module_name(name)
-  return "websearch.cli." .. modules[name]
+  definition.MODULES[command[1]] = "websearch.cli." .. (command.module or command[1])
 end
 
 ---@param name string
 ---@return websearch.Command
 function definition.module(name)
-  return (require(definition.module_name(name)))
+  return (require(definition.MODULES[name]))
 end
 
 return definition

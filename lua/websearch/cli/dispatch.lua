@@ -29,7 +29,7 @@ local function run(words, name, is_assumed)
   local args = name and quick_parser.parse(definition.module(name).define, words)
     or require("websearch.cli.parser").parse(name, words)
   if not args then return terminal.BAD_USAGE end
-  if is_assumed and definition.has(args.query[1]) and terminal.is_stderr_terminal() then
+  if is_assumed and definition.MODULES[args.query[1]] and terminal.is_stderr_terminal then
     terminal.note(("searching for '%s'; as a command it goes before flags"):format(args.query[1]))
   end
   return definition.module(assert(name)).run(args)

@@ -1,7 +1,6 @@
 ---Makes the command's engine from the config file, the environment and the flags.
 
 local Engine = require "websearch.engine"
-local config = require "websearch.config"
 local config_file = require "websearch.config.file"
 local files = require "websearch.files"
 local output = require "websearch.cli.output"
@@ -17,29 +16,19 @@ local function report_outage(event)
   end
 end
 
----The configuration from the file and the environment. It raises an error value.
----@param args table
----@param overrides table
----@param defaults websearch.Config? in place of the command's own, which turn the state file on
----@return websearch.ResolvedConfig
-function engines.read_config(args, overrides, defaults)
-  local file = assert(config_file.load(args.config, config.environment(overrides)))
-  defaults = defaults or { state = files.state_folder(os.getenv) }
-  return (assert(config.resolve(overrides, file, defaults)))
-end
-
 ---An engine's configuration, with what the flags add to it. It raises an error value.
 ---@param args table
 ---@param overrides table?
----@param defaults websearch.Config? as for `engines.read_config`
+---@param defaults websearch.Config? in place of the command's own, which turn the state file on
 ---@return websearch.ResolvedConfig
 function engines.config(args, overrides, defaults)
   overrides = overrides or {}
   if args.notes then overrides.providers = { notes = { path = args.notes } } end
-  if terminal.is_stderr_terminal() then overrides.progress = terminal.show_indexing end
+  if terminal.is_stderr_terminal then overrides.progress = terminal.show_indexing end
   -- The file's provider is not used then, so a mistake in it must not stop the search.
   if args.notes and not args.provider then overrides.provider = "notes" end
-  local resolved = engines.read_config(args, overrides, defaults)
+  defaults = defaults or { state = files.xdg_folder(os.getenv, "state") }
+  local resolved = assert(config_file.resolve(args.config, overrides, defaults))
   -- A logger costs each search 5% more CPU, so there is one only where it is needed.
   if resolved.redis then resolved.log = report_outage end
   return resolved

@@ -15,7 +15,7 @@ local function leading_length(word)
 end
 
 local function is_help(words)
-  return words[1] == "help" and (#words == 1 or #words == 2 and definition.has(words[2]))
+  return words[1] == "help" and (#words == 1 or #words == 2 and definition.MODULES[words[2]])
 end
 
 -- Puts the subcommand first. "search" is assumed.
@@ -25,7 +25,7 @@ local function with_command(words)
   if not first or first == "-h" or first == "--help" or first == "--version" then return words end
   local position = 1
   while leading_length(words[position]) do position = position + leading_length(words[position]) end
-  local name = definition.has(words[position]) and table.remove(words, position)
+  local name = definition.MODULES[words[position]] and table.remove(words, position)
   return { name or "search", table.unpack(words) }, name or "search", not name
 end
 
@@ -35,7 +35,7 @@ function cli.main(typed_words)
   -- If standard output were closed, a socket could get its descriptor and be sent our output.
   assert(process.fill_closed_streams())
   local words, name, is_assumed = with_command { table.unpack(typed_words) }
-  local modules = { "websearch.cli.dispatch", name and definition.module_name(name) }
+  local modules = { "websearch.cli.dispatch", definition.MODULES[name] }
   preload.modules(modules, name == "search" or name == "fetch")
   process.exit(require("websearch.cli.dispatch").run(words, name, is_assumed))
 end

@@ -14,8 +14,10 @@ local STYLES = {
 local MARK_ON, MARK_OFF = "\27[35m", "\27[39m"
 local WIDEST = 100
 
+---Progress and hints are shown only if it is.
+terminal.is_stderr_terminal = core.system.terminal_width(output.STDERR) ~= nil
+
 local is_stdout_terminal = core.system.terminal_width(output.STDOUT) ~= nil
-local is_stderr_terminal = core.system.terminal_width(output.STDERR) ~= nil
 local has_colour =
   is_stdout_terminal and (os.getenv "NO_COLOR" or "") == "" and os.getenv "TERM" ~= "dumb"
 -- Terminals that have no links ignore their escapes, but Linux's own console may show them.
@@ -61,16 +63,10 @@ function terminal.link(url, label)
   return has_links and layout().link(url, label) or label
 end
 
----Progress and hints are shown only if it is.
----@return boolean
-function terminal.is_stderr_terminal()
-  return is_stderr_terminal
-end
-
 ---Rewrites one line of standard error, if that is a terminal; nil clears it.
 ---@param text string?
 function terminal.progress(text)
-  if not is_stderr_terminal or not (text or shows_progress) then return end
+  if not terminal.is_stderr_terminal or not (text or shows_progress) then return end
   output.write_or_drop(output.STDERR, "\r\27[K" .. (text or ""))
   shows_progress = text ~= nil
 end

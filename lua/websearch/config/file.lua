@@ -1,5 +1,6 @@
 ---Finds and reads the config file: Lua assignments, with no library functions.
 
+local config = require "websearch.config"
 local errors = require "websearch.errors"
 local files = require "websearch.files"
 
@@ -12,7 +13,7 @@ local MAX_INSTRUCTIONS = 10000000
 ---@return string? path
 ---@return boolean is_named
 function file.default_path(getenv)
-  local named, folder = getenv "WEBSEARCH_CONFIG", files.config_folder(getenv)
+  local named, folder = getenv "WEBSEARCH_CONFIG", files.xdg_folder(getenv, "config")
   return named or folder and folder .. "/config.lua", named ~= nil
 end
 
@@ -88,23 +89,25 @@ local function evaluate(text, path)
   return type(returned) == "table" and returned or setmetatable(values, nil)
 end
 
+---The configuration from `given`, the environment and the file.
 ---@param path string?
----@param getenv websearch.Getenv
----@return { values: table, path: string? }? file
+---@param given websearch.Config
+---@param defaults websearch.Config? for the keys that none of them has
+---@return websearch.ResolvedConfig? resolved
 ---@return websearch.Error? err
-function file.load(path, getenv)
-  local is_named = path ~= nil
+function file.resolve(path, given, defaults)
+  local is_named, getenv = path ~= nil, config.environment(given)
   if not path then path, is_named = file.default_path(getenv) end
-  if not path then return { values = {} } end
+  if not path then return config.resolve(given, nil, defaults) end
 
   path = files.locate(path, getenv)
   local text, problem, is_missing = files.read_text(path)
-  if is_missing and not is_named then return { values = {} } end
+  if is_missing and not is_named then return config.resolve(given, nil, defaults) end
   if not text then return errors.config("cannot read the config file %s", problem) end
   local values
   values, problem = evaluate(text, path)
   if not values then return errors.config("%s", problem) end
-  return { values = values, path = path }
+  return config.resolve(given, { values = values, path = path }, defaults)
 end
 
 return file

@@ -124,7 +124,7 @@ local function script_folders(given, filed, getenv, folder)
   add(given.provider_path)
   for path in (getenv "WEBSEARCH_PROVIDER_PATH" or ""):gmatch "[^:]+" do add { path } end
   add(filed.provider_path, folder)
-  local config_folder = files.config_folder(getenv)
+  local config_folder = files.xdg_folder(getenv, "config")
   if config_folder then add { config_folder .. "/providers" } end
   return folders
 end
@@ -136,7 +136,8 @@ end
 
 local function add_state_file(resolved, folder)
   if resolved.redis or not resolved.state then return true end
-  local place = resolved.state == true and files.state_folder(resolved.getenv) or resolved.state
+  local place = resolved.state
+  if place == true then place = files.xdg_folder(resolved.getenv, "state") end
   if type(place) ~= "string" then
     return errors.config "state needs a folder: give its path, or set XDG_STATE_HOME or HOME"
   end

@@ -319,7 +319,7 @@ function notes.open(settings)
     return errors.config "path must name the folder of notes"
   end
   local getenv = settings.getenv or os.getenv
-  local cache_dir = settings.cache_dir or files.xdg_folder(getenv, "XDG_CACHE_HOME", ".cache")
+  local cache_dir = settings.cache_dir or files.xdg_folder(getenv, "cache")
   if not cache_dir or not is_path(cache_dir) then
     return errors.config "the notes' index needs a folder: set cache_dir, XDG_CACHE_HOME or HOME"
   end

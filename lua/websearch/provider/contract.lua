@@ -22,16 +22,13 @@ local contract = {}
 ---@type websearch.JobKind[]
 contract.JOBS = { "search", "fetch", "quota" }
 
----The options that `supports` may name.
-contract.OPTIONS = options.for_providers
-
 local COUNT = { type = "integer", min = 1 }
 local RATE = {
   type = "number",
   read = function(rate) return rate > 0 and rate or nil, "more than 0" end,
 }
 
-local SUPPORTS = { type = "strings", one_of = contract.OPTIONS }
+local SUPPORTS = { type = "strings", one_of = options.for_providers }
 
 local function is_names(item) return schema.read(item, { type = "strings" }, "") end
 

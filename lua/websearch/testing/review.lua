@@ -1,7 +1,7 @@
 ---Reviews a script by how it runs on sample replies. A problem is a fault; advice is a likely one.
 
-local contract = require "websearch.provider.contract"
 local mask = require "websearch.testing.mask"
+local options = require "websearch.options"
 local probes = require "websearch.testing.probes"
 local schema = require "websearch.schema"
 
@@ -18,7 +18,7 @@ review.SUBJECTS = { search = "lua coroutines", fetch = "https://example.com/", q
 
 -- The field of `search` that each option in `supports` brings.
 local OPTION_OF = { date_from = "date_range", date_to = "date_range" }
-for _, option in ipairs(contract.OPTIONS) do OPTION_OF[option] = option end
+for _, option in ipairs(options.for_providers) do OPTION_OF[option] = option end
 
 local JOB_FIELDS = {
   search = schema.merge(OPTION_OF, {

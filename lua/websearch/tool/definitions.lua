@@ -46,7 +46,7 @@ local function strict_function(name, about)
 end
 
 ---@enum (key) websearch.ToolFormat
-local writers = {
+definitions.WRITERS = {
   openai = function(name, about)
     local definition = strict_function(name, about)
     definition.type = "function"
@@ -74,14 +74,5 @@ local writers = {
 }
 
 definitions.BAD_FORMAT = "the format must be openai, openai-chat, anthropic or mcp"
-
----@param format websearch.ToolFormat
----@param name string
----@param about websearch.ToolAbout
----@return table
-function definitions.write(format, name, about)
-  local write = writers[format] or error(definitions.BAD_FORMAT, 2)
-  return write(name, about)
-end
 
 return definitions

@@ -21,7 +21,8 @@ Tool.__index = Tool
 ---@param format websearch.ToolFormat
 ---@return table
 function Tool:definition(format)
-  return definitions.write(format, self.name, self.about)
+  local write = definitions.WRITERS[format] or error(definitions.BAD_FORMAT, 2)
+  return write(self.name, self.about)
 end
 
 ---Runs a model's call. It never raises: a failure is a result that the model can act on.
