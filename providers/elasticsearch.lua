@@ -36,7 +36,7 @@ local function has_more(found, search)
   if #ws.table(found.hits) < search.max_results then return false end
   local total = tonumber(ws.get(found.total, "value") or found.total)
   local is_exact = total and ws.get(found.total, "relation") ~= "gte"
-  return not is_exact or total > (search.offset or 0) + search.max_results
+  return not is_exact or ws.has_more(search, total)
 end
 
 ---@type websearch.ProviderScript

@@ -13,15 +13,13 @@ local FIELDS = {
   title = "title",
   snippet = "description",
   published_at = "page_age",
-  excerpts = { "snippets", "highlights" },
-  full_content = "markdown",
+  excerpts = { "snippets", "contents.highlights" },
+  full_content = "contents.markdown",
   author = "author",
   thumbnail_url = "thumbnail_url",
 }
 
-local function flatten(hit)
-  hit.markdown = ws.get(hit.contents, "markdown")
-  hit.highlights = ws.get(hit.contents, "highlights")
+local function tidied(hit)
   hit.author = ws.first(hit.authors)
   -- Some dates have the month first, as in 7/29/2024 10:38:56 AM.
   if type(hit.page_age) == "string" then
@@ -75,10 +73,10 @@ return {
     local body = ws.table(reply.json)
     -- Every field is optional, so either of these marks the reply as the service's.
     if type(body.results or body.metadata) ~= "table" or ws.get(body.results, 1) then return nil end
-    local web = ws.map(ws.get(body.results, "web") or {}, flatten)
+    local web = ws.map(ws.get(body.results, "web") or {}, tidied)
     return web and {
       results = web,
-      news = ws.map(ws.get(body.results, "news"), flatten),
+      news = ws.map(ws.get(body.results, "news"), tidied),
       fields = FIELDS,
       metadata = { request_id = ws.get(body.metadata, "search_uuid") },
     }

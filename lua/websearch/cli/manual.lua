@@ -54,12 +54,11 @@ end
 local function add_command(lines, command)
   table.insert(lines, (".SS %s\n%s"):format(roff(command._name), roff(command._description or "")))
   for _, argument in ipairs(command._arguments) do
-    add_entry(lines, argument._argname or argument._name, argument._description)
+    add_entry(lines, argument:_get_label_lines()[1], argument._description)
   end
   for _, option in ipairs(command._options) do
     if not option._hidden and option._aliases[1] ~= "-h" then
-      local value = option._maxargs > 0 and " " .. (option._argname or "VALUE") or ""
-      add_entry(lines, table.concat(option._aliases, ", ") .. value, option._description)
+      add_entry(lines, option:_get_label_lines()[1], option._description)
     end
   end
 end

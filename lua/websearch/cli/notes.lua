@@ -71,9 +71,8 @@ function notes_command.run(args)
   end
   local notes <close> = open(args)
   table.insert(arguments, { limit = args.limit, depth = args.depth, rebuild = args.rebuild })
-  local answer, err = notes[action](notes, table.unpack(arguments))
+  local answer = assert(notes[action](notes, table.unpack(arguments)))
   terminal.progress(nil)
-  if not answer then return terminal.fail(err) end
 
   if action == "graph" then
     terminal.write(answer)

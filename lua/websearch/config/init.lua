@@ -146,7 +146,7 @@ local function add_state_file(resolved, folder)
 end
 
 ---@param values websearch.Config
----@param file { values: table, path: string? }?
+---@param file { values: table, path: string }?
 ---@param defaults websearch.Config? for the keys that neither of them has
 ---@return websearch.ResolvedConfig? resolved
 ---@return websearch.Error? err
@@ -164,7 +164,7 @@ function config.resolve(values, file, defaults)
     given
   )
   local getenv = config.environment(resolved)
-  local folder = file and file.path and files.split(file.path)
+  local folder = file and files.split(file.path)
   local provider = given.provider or getenv "WEBSEARCH_PROVIDER" or filed.provider
   resolved.getenv, resolved.folder = getenv, folder
   resolved.provider = typed.text(provider) and config.provider_name(provider)
