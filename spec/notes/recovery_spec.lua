@@ -167,6 +167,16 @@ describe("an index", function()
     end
   end)
 
+  it("uses no cached insights or related notes that damage has changed", function()
+    local v <close> = vault.new { ["a.md"] = "walrus [[b]]", ["b.md"] = "[[c]]", ["c.md"] = "" }
+    local function shown() return { v:ranked "walrus", v.notes:insights() } end
+    local expected = shown()
+    shell.check { "sqlite3", v.notes.index_path, [[
+      UPDATE insights SET findings = zeroblob(length(findings));
+      UPDATE relatedness SET peers = zeroblob(length(peers))]] }
+    assert.same(expected, shown())
+  end)
+
   it("answers whatever bytes of its page headers are changed", function()
     local v <close> = vault.new(vault.many(20))
     v.notes:index()

@@ -5,9 +5,9 @@
 static const struct {
   const char *load, *save;
 } caches[] = {
-    [WS_CACHE_RELATEDNESS] = {"SELECT peers FROM relatedness WHERE note = ? AND graph = ?",
+    [WS_CACHE_RELATEDNESS] = {"SELECT graph, peers FROM relatedness WHERE note = ?",
                               "REPLACE INTO relatedness VALUES(?, ?, ?)"},
-    [WS_CACHE_INSIGHTS] = {"SELECT findings FROM insights WHERE kind = ? AND graph = ?",
+    [WS_CACHE_INSIGHTS] = {"SELECT graph, findings FROM insights WHERE kind = ?",
                            "REPLACE INTO insights VALUES(?, ?, ?)"},
 };
 
@@ -30,9 +30,11 @@ void ws_best_add(ws_best *best, ws_ranked item) {
   best->items[position] = item;
 }
 
-/* Generations count from 1 again after a rebuild. */
-static int64_t version_of(const ws_graph *graph) {
-  return (int64_t)ws_hash_mix((uint64_t)graph->identity, (uint64_t)graph->generation);
+/* It differs for a list of another graph, and for a damaged one. The identity counts because
+ * generations start from 1 again after a rebuild. */
+static int64_t checksum_of(const ws_graph *graph, int64_t key, ws_str list) {
+  uint64_t version = ws_hash_mix((uint64_t)graph->identity, (uint64_t)graph->generation);
+  return (int64_t)ws_hash_mix(ws_hash_mix(version, (uint64_t)key), ws_hash_text(list));
 }
 
 static bool fits(const ws_graph *graph, const ws_buffer *list) {
@@ -49,9 +51,10 @@ static bool fits(const ws_graph *graph, const ws_buffer *list) {
 bool ws_ranking_load(ws_db *db, const ws_graph *graph, ws_cache cache, int64_t key,
                      ws_buffer *out) {
   if (!db->connection) return false;
-  sqlite3_stmt *row = ws_db_query(db, caches[cache].load, "ii", key, version_of(graph));
-  bool found = ws_db_next(db, row);
-  if (found) ws_buffer_add(out, ws_db_text(row, 0));
+  sqlite3_stmt *row = ws_db_query(db, caches[cache].load, "i", key);
+  bool found = ws_db_next(db, row) &&
+               sqlite3_column_int64(row, 0) == checksum_of(graph, key, ws_db_text(row, 1));
+  if (found) ws_buffer_add(out, ws_db_text(row, 1));
   sqlite3_reset(row);
   if (found && fits(graph, out)) return true;
   ws_buffer_clear(out);
@@ -62,6 +65,7 @@ void ws_ranking_save(ws_db *db, const ws_graph *graph, ws_cache cache, int64_t k
                      const ws_buffer *list) {
   if (!db->connection || !graph->generation || list->failed) return;
   if (!ws_db_begin_optional(db, graph->identity)) return;
-  WS_DB_RUN(db, caches[cache].save, "iib", key, version_of(graph), ws_buffer_str(list));
+  ws_str bytes = ws_buffer_str(list);
+  WS_DB_RUN(db, caches[cache].save, "iib", key, checksum_of(graph, key, bytes), bytes);
   ws_db_end_optional(db);
 }
