@@ -34,6 +34,18 @@ void ws_buffer_format(ws_buffer *buffer, const char *format, ...) {
   va_end(measuring);
 }
 
+void ws_buffer_add_decimal(ws_buffer *out, int64_t scaled, int decimals) {
+  char text[32];
+  char *start = text + sizeof text;
+  uint64_t rest = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
+  for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
+    if (place > 0 && place == decimals) *--start = '.';
+    *--start = (char)('0' + rest % 10);
+  }
+  if (scaled < 0) *--start = '-';
+  ws_buffer_add(out, (ws_str){start, (size_t)(text + sizeof text - start)});
+}
+
 void ws_buffer_recycle(ws_buffer *buffer) {
   if (buffer->capacity > KEPT_CAPACITY) ws_buffer_release(buffer);
   ws_buffer_clear(buffer);

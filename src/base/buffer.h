@@ -34,6 +34,9 @@ static inline void ws_buffer_add_char(ws_buffer *buffer, char c) {
 __attribute__((format(printf, 2, 3))) void ws_buffer_format(ws_buffer *buffer, const char *format,
                                                             ...);
 
+/* Adds `scaled` with a point before its last `decimals` digits, far faster than printf. */
+void ws_buffer_add_decimal(ws_buffer *out, int64_t scaled, int decimals);
+
 /* The contents, NUL-terminated; valid until the next write. */
 static inline ws_str ws_buffer_str(const ws_buffer *buffer) {
   if (!buffer->data) return WS_STR("");

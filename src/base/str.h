@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct {
@@ -84,6 +85,20 @@ static inline bool ws_str_ends_with_fold(ws_str str, ws_str suffix) {
 
 /* Takes `prefix`, in any ASCII letter case, off `rest`. False when it is not there. */
 bool ws_str_take(ws_str *rest, ws_str prefix);
+
+/* Takes up to `most` digits in `base`, 10 or 16, off `rest`, and returns how many it took. `number`
+ * is their value: 0 for none, and UINT64_MAX for one that might not fit. */
+static inline size_t ws_str_take_digits(ws_str *rest, unsigned base, size_t most,
+                                        uint64_t *number) {
+  size_t count = 0;
+  for (*number = 0; count < most && count < rest->len; count++) {
+    unsigned digit = (unsigned)ws_hex_value(rest->data[count]);
+    if (digit >= base) break;
+    *number = *number < UINT64_MAX / 16 ? *number * base + digit : UINT64_MAX;
+  }
+  *rest = ws_str_skip(*rest, count);
+  return count;
+}
 
 /* Without ASCII white space at either end. */
 ws_str ws_str_trim(ws_str str);

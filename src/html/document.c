@@ -59,10 +59,8 @@ bool ws_html_refuse(ws_error *error, ws_html_status status, ws_html_limits limit
 unsigned ws_html_number_of(const ws_html_node *element, ws_str name, unsigned largest,
                            unsigned otherwise) {
   ws_str text = ws_str_trim(ws_html_attribute_of(element, name));
-  if (!text.len || !ws_is_digit(*text.data)) return otherwise;
-  uint64_t number = 0;
-  for (size_t i = 0; i < text.len && ws_is_digit(text.data[i]) && number < largest; i++)
-    number = number * 10 + (uint64_t)(text.data[i] - '0');
+  uint64_t number;
+  if (!ws_str_take_digits(&text, 10, SIZE_MAX, &number)) return otherwise;
   return number < largest ? (unsigned)number : largest;
 }
 

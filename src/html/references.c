@@ -5,7 +5,7 @@
 #include "html/gumbo_run.h"
 #include "text/utf8.h"
 
-enum { LONGEST_NAME = sizeof "CounterClockwiseContourIntegral" - 1, PAST_UNICODE = 0x110000 };
+enum { LONGEST_NAME = sizeof "CounterClockwiseContourIntegral" - 1 };
 
 static const struct {
   char name[8];
@@ -18,30 +18,25 @@ static const struct {
 };
 
 /* HTML reads the numbers of the C1 controls as windows-1252. */
-static uint32_t intended_character(uint32_t number) {
+static uint32_t intended_character(uint64_t number) {
   static const uint16_t FROM_0X80[] = {
       0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
       0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
       0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178,
   };
-  if (number == 0) return WS_UTF8_REPLACEMENT;
-  return number >= 0x80 && number < 0xA0 ? FROM_0X80[number - 0x80] : number;
+  if (number == 0 || number >= WS_UTF8_INVALID) return WS_UTF8_REPLACEMENT;
+  return number >= 0x80 && number < 0xA0 ? FROM_0X80[number - 0x80] : (uint32_t)number;
 }
 
 /* These two take text that starts with "&", and return the reference's length, or 0 for none. */
 
 static size_t decode_number(ws_buffer *out, ws_str text) {
   bool is_hex = text.len > 2 && ws_to_lower(text.data[2]) == 'x';
-  size_t first = is_hex ? 3 : 2, end = first;
-  uint32_t base = is_hex ? 16 : 10, value = 0;
-  for (; end < text.len; end++) {
-    uint32_t digit = (uint32_t)ws_hex_value(text.data[end]);
-    if (digit >= base) break;
-    if (value < PAST_UNICODE) value = value * base + digit;
-  }
-  if (end == first) return 0;
-  ws_utf8_add(out, intended_character(value));
-  return end + (end < text.len && text.data[end] == ';');
+  ws_str rest = ws_str_skip(text, is_hex ? 3 : 2);
+  uint64_t number;
+  if (!ws_str_take_digits(&rest, is_hex ? 16 : 10, SIZE_MAX, &number)) return 0;
+  ws_utf8_add(out, intended_character(number));
+  return text.len - rest.len + ws_str_starts_with(rest, WS_STR(";"));
 }
 
 static size_t decode_name(ws_html_decoder *decoder, ws_str text) {

@@ -56,11 +56,10 @@ static void copy_character(parser *css, ws_buffer *name) {
     if (css->rest.len) ws_buffer_add_char(name, advance(css));
     return;
   }
-  uint32_t character = 0;
-  for (int i = 0; i < LONGEST_HEX_ESCAPE && ws_hex_value(peek(css)) >= 0; i++)
-    character = character * 16 + (uint32_t)ws_hex_value(advance(css));
+  uint64_t character;
+  ws_str_take_digits(&css->rest, 16, LONGEST_HEX_ESCAPE, &character);
   if (ws_is_space(peek(css))) advance(css);
-  ws_utf8_add(name, character ? character : WS_UTF8_REPLACEMENT);
+  ws_utf8_add(name, character ? (uint32_t)character : WS_UTF8_REPLACEMENT);
 }
 
 /* Copies up to `quote`, or with none to the end of a name, undoing escapes. */
@@ -104,11 +103,9 @@ static bool parse_attribute(parser *css, ws_selector_test *test) {
 static long parse_sign(parser *css) { return is_at(css, "+-") && advance(css) == '-' ? -1 : 1; }
 
 static bool parse_number(parser *css, long *number) {
-  if (!ws_is_digit(peek(css))) return false;
-  for (*number = 0; ws_is_digit(peek(css));) {
-    int digit = advance(css) - '0';
-    if (*number < LARGEST_NUMBER) *number = *number * 10 + digit;
-  }
+  uint64_t value;
+  if (!ws_str_take_digits(&css->rest, 10, SIZE_MAX, &value)) return false;
+  *number = value < LARGEST_NUMBER ? (long)value : LARGEST_NUMBER;
   return true;
 }
 

@@ -52,20 +52,7 @@ void ws_json_add_string(ws_buffer *out, ws_str text) {
   ws_buffer_add_char(out, '"');
 }
 
-/* Adds `scaled` with a point before its last `decimals` digits. */
-static void add_decimal(ws_buffer *out, int64_t scaled, int decimals) {
-  char text[32];
-  char *start = text + sizeof text;
-  uint64_t rest = scaled < 0 ? -(uint64_t)scaled : (uint64_t)scaled;
-  for (int place = 0; rest > 0 || place <= decimals; place++, rest /= 10) {
-    if (place > 0 && place == decimals) *--start = '.';
-    *--start = (char)('0' + rest % 10);
-  }
-  if (scaled < 0) *--start = '-';
-  ws_buffer_add(out, (ws_str){start, (size_t)(text + sizeof text - start)});
-}
-
-void ws_json_add_integer(ws_buffer *out, int64_t number) { add_decimal(out, number, 0); }
+void ws_json_add_integer(ws_buffer *out, int64_t number) { ws_buffer_add_decimal(out, number, 0); }
 
 /* Up to 15 digits need no printf. They and the power of ten are exact as doubles, so dividing them
  * rounds just as reading the text would. */
@@ -74,7 +61,7 @@ static bool add_short_float(ws_buffer *out, double number) {
   for (int decimals = 1; size >= 1e-4 && size * scale < 1e15; decimals++) {
     int64_t scaled = (int64_t)(size * scale + 0.5);
     if ((double)scaled / scale == size) {
-      add_decimal(out, number < 0 ? -scaled : scaled, decimals);
+      ws_buffer_add_decimal(out, number < 0 ? -scaled : scaled, decimals);
       return true;
     }
     scale *= 10;

@@ -101,14 +101,11 @@ bool ws_address_of_socket(ws_address *address, int *port, const struct sockaddr 
 bool ws_address_range_parse(ws_address_range *range, ws_str entry) {
   ws_str digits = entry;
   ws_str start = ws_str_split(&digits, '/');
-  if (!ws_address_parse(&range->start, start) || digits.len > 3) return false;
-  unsigned bits = 0;
-  for (size_t i = 0; i < digits.len; i++) {
-    if (!ws_is_digit(digits.data[i])) return false;
-    bits = bits * 10 + (unsigned)(digits.data[i] - '0');
-  }
+  uint64_t bits;
+  bool has_bits = ws_str_take_digits(&digits, 10, 3, &bits);
+  if (!ws_address_parse(&range->start, start) || digits.len > 0) return false;
   if (!memchr(start.data, ':', start.len)) bits += MAPPED_BITS;
-  range->bits = digits.len ? bits : ALL_BITS;
+  range->bits = has_bits ? (unsigned)bits : ALL_BITS;
   return range->bits <= ALL_BITS;
 }
 

@@ -1,5 +1,6 @@
 #include "net/message.h"
 
+#include <math.h>
 #include <time.h>
 
 #include "text/date.h"
@@ -38,21 +39,17 @@ ws_str ws_reply_location(const ws_reply *reply) {
 }
 
 double ws_reply_retry_after(const ws_reply *reply) {
+  enum { MAX_DIGITS = 12 };
   ws_str text = ws_reply_header(reply, WS_STR("retry-after"));
+  ws_str rest = text;
+  uint64_t seconds, fraction = 0;
+  ws_str_take_digits(&rest, 10, MAX_DIGITS, &seconds);
+  size_t decimals = 0;
+  if (ws_str_take(&rest, WS_STR(".")))
+    decimals = ws_str_take_digits(&rest, 10, MAX_DIGITS, &fraction);
+  if (rest.len == 0) return (double)seconds + (double)fraction / pow(10, (double)decimals);
+
   time_t now = time(NULL);
-  double seconds = 0, scale = 0;
-  for (size_t i = 0; i < text.len; i++) {
-    char c = text.data[i];
-    if (c == '.' && scale == 0) {
-      scale = 1;
-    } else if (ws_is_digit(c) && i < 12) {
-      seconds = seconds * 10 + (c - '0');
-      scale *= 10;
-    } else {
-      ws_date date;
-      return ws_date_parse(&date, text, now) && date.seconds > now ? (double)(date.seconds - now)
-                                                                   : 0;
-    }
-  }
-  return scale > 0 ? seconds / scale : seconds;
+  ws_date date;
+  return ws_date_parse(&date, text, now) && date.seconds > now ? (double)(date.seconds - now) : 0;
 }

@@ -54,13 +54,10 @@ static void release(ws_store *store, const ws_digest *key, uint64_t slot) {
 
 /* False unless `digits`, which count microseconds, are all digits. */
 static bool read_seconds(ws_str digits, double *seconds) {
-  double time = 0;
-  for (size_t i = 0; i < digits.len; i++) {
-    if (!ws_is_digit(digits.data[i])) return false;
-    time = time * 10 + (digits.data[i] - '0');
-  }
-  *seconds = fmin(time / 1e6, MAX_SECONDS);
-  return true;
+  uint64_t time;
+  ws_str_take_digits(&digits, 10, SIZE_MAX, &time);
+  *seconds = fmin((double)time / 1e6, MAX_SECONDS);
+  return digits.len == 0;
 }
 
 static bool read_answer(const inquiry *asked, ws_str text, ws_store_reply *reply) {

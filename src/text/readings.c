@@ -8,16 +8,10 @@ enum { LONGEST_ENTITY = 12, NOT_AN_ESCAPE = WS_ANY_SIGN + 1 };
  * `opening` is how that sign was written; it comes again where a character takes several escapes.
  */
 
-static uint32_t take_digits(ws_str *text, int base, size_t fewest, size_t most) {
-  uint32_t value = 0;
-  size_t count = 0;
-  for (; count < most && count < text->len; count++) {
-    int digit = ws_hex_value(text->data[count]);
-    if (digit < 0 || digit >= base) break;
-    value = value * (uint32_t)base + (uint32_t)digit;
-  }
-  *text = ws_str_skip(*text, count);
-  return count >= fewest && value < WS_UTF8_INVALID ? value : NOT_AN_ESCAPE;
+static uint32_t take_digits(ws_str *text, unsigned base, size_t fewest, size_t most) {
+  uint64_t value;
+  size_t count = ws_str_take_digits(text, base, most, &value);
+  return count >= fewest && value < WS_UTF8_INVALID ? (uint32_t)value : NOT_AN_ESCAPE;
 }
 
 static uint32_t take_percent_escape(ws_str *text, ws_str opening) {

@@ -67,14 +67,12 @@ static bool parse_scheme(ws_url *url, ws_str text) {
   return ws_str_starts_with_fold(text, schemes[url->scheme].prefix);
 }
 
+/* `digits` holds nothing else. With none, the port stays. */
 static bool parse_port(ws_url *url, ws_str digits) {
-  if (digits.len == 0) return true;
-  url->port = 0;
-  for (size_t i = 0; i < digits.len; i++) {
-    if (!ws_is_digit(digits.data[i]) || url->port > HIGHEST_PORT) return false;
-    url->port = url->port * 10 + (digits.data[i] - '0');
-  }
-  return url->port > 0 && url->port <= HIGHEST_PORT;
+  uint64_t port;
+  if (!ws_str_take_digits(&digits, 10, SIZE_MAX, &port)) return true;
+  url->port = (int)port;
+  return port > 0 && port <= HIGHEST_PORT;
 }
 
 /* The start of an authority up to and with its "@", or nothing. */
@@ -193,11 +191,8 @@ bool ws_url_same_origin(const ws_url *a, const ws_url *b) {
 
 void ws_url_add_port(ws_buffer *out, const ws_url *url) {
   if (url->port == schemes[url->scheme].port) return;
-  char text[sizeof ":65535"];
-  size_t start = sizeof text;
-  for (int port = url->port; port > 0; port /= 10) text[--start] = (char)('0' + port % 10);
-  text[--start] = ':';
-  ws_buffer_add(out, (ws_str){text + start, sizeof text - start});
+  ws_buffer_add_char(out, ':');
+  ws_buffer_add_decimal(out, url->port, 0);
 }
 
 static void add_ascii(ws_buffer *out, ws_str text) {

@@ -1,5 +1,7 @@
 #include "text/utf8.h"
 
+#include <utf8proc.h>
+
 #include "text/block.h"
 
 static bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
@@ -34,19 +36,9 @@ uint32_t ws_utf8_next(ws_str *text) {
 }
 
 void ws_utf8_add(ws_buffer *out, uint32_t character) {
-  static const uint8_t lead_marks[] = {0, 0, 0xC0, 0xE0, 0xF0};
-  if (character > 0x10FFFF || (character >= 0xD800 && character <= 0xDFFF)) {
-    character = WS_UTF8_REPLACEMENT;
-  }
-  size_t size = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
-  char *bytes = ws_buffer_reserve(out, size);
-  if (!bytes) return;
-  for (size_t i = size - 1; i > 0; i--) {
-    bytes[i] = (char)(0x80 | (character & 0x3F));
-    character >>= 6;
-  }
-  bytes[0] = (char)(lead_marks[size] | character);
-  out->len += size;
+  if (!utf8proc_codepoint_valid((int32_t)character)) character = WS_UTF8_REPLACEMENT;
+  char *end = ws_buffer_reserve(out, 4);
+  if (end) out->len += (size_t)utf8proc_encode_char((int32_t)character, (uint8_t *)end);
 }
 
 static ws_block are_not_ascii(ws_block block) { return block < 0; }

@@ -11,14 +11,8 @@ void ws_record_add_text(ws_buffer *out, ws_str text) {
 }
 
 void ws_record_add_number(ws_buffer *out, uint64_t number) {
-  char digits[21];
-  size_t start = sizeof digits;
-  digits[--start] = '\t';
-  do {
-    digits[--start] = (char)('0' + number % 10);
-    number /= 10;
-  } while (number);
-  ws_buffer_add(out, (ws_str){digits + start, sizeof digits - start});
+  ws_buffer_add_decimal(out, (int64_t)number, 0);
+  ws_buffer_add_char(out, '\t');
 }
 
 void ws_record_end(ws_buffer *out) {
@@ -33,11 +27,8 @@ void ws_record_add_line(ws_buffer *out, ws_str text) {
 }
 
 uint64_t ws_record_number(ws_str *record) {
-  uint64_t number = 0;
-  size_t i = 0;
-  for (; i < record->len && ws_is_digit(record->data[i]); i++) {
-    number = number * 10 + (uint64_t)(record->data[i] - '0');
-  }
-  *record = ws_str_skip(*record, i < record->len ? i + 1 : i);
+  uint64_t number;
+  ws_str_take_digits(record, 10, SIZE_MAX, &number);
+  *record = ws_str_skip(*record, record->len > 0);
   return number;
 }
