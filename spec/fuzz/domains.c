@@ -15,14 +15,15 @@ static bool is_under(ws_str host, ws_str domain) {
 
 static void check(const ws_url *url, ws_str first, ws_str second) {
   ws_error error = {0};
-  ws_domains *allowing = ws_domains_new(NULL, &first, 1, NULL, 0, &error);
+  ws_texts first_list = {&first, 1}, second_list = {&second, 1}, none = {0};
+  ws_domains *allowing = ws_domains_new(NULL, first_list, none, &error);
   if (!allowing) {
     assert(error.kind == WS_ERROR_CONFIG && is_showable(ws_str_of(error.message), ""));
     return;
   }
-  ws_domains *blocking = ws_domains_new(NULL, NULL, 0, &first, 1, &error);
-  ws_domains *other = ws_domains_new(NULL, &second, 1, NULL, 0, &error);
-  ws_domains *both = ws_domains_new(allowing, &second, 1, NULL, 0, &error);
+  ws_domains *blocking = ws_domains_new(NULL, none, first_list, &error);
+  ws_domains *other = ws_domains_new(NULL, second_list, none, &error);
+  ws_domains *both = ws_domains_new(allowing, second_list, none, &error);
 
   if (passes(allowing, url)) {
     assert(is_under(url->host, allowing->include.items[0].host));

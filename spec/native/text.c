@@ -24,15 +24,15 @@ static int push_and_release(lua_State *L, ws_buffer *buffer) {
 }
 
 /* The strings of a list, or of nil, in a userdata that is left on the stack. */
-static const ws_str *check_list(lua_State *L, int index, size_t *count) {
-  *count = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
-  ws_str *items = lua_newuserdatauv(L, *count * sizeof *items, 0);
-  for (size_t i = 0; i < *count; i++) {
+static ws_texts check_list(lua_State *L, int index) {
+  size_t count = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
+  ws_str *items = lua_newuserdatauv(L, count * sizeof *items, 0);
+  for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, index, (lua_Integer)i + 1);
     items[i] = ws_value_check_text(L, -1);
     lua_pop(L, 1);
   }
-  return items;
+  return (ws_texts){items, count};
 }
 
 /* Returns the clean text, and whether that took a copy. */
@@ -96,10 +96,10 @@ static int date(lua_State *L) {
 
 static int redact(lua_State *L) {
   ws_str text = ws_value_check_text(L, 1);
-  size_t limit = (size_t)luaL_optinteger(L, 3, LUA_MAXINTEGER), count;
-  const ws_str *secrets = check_list(L, 2, &count);
+  size_t limit = (size_t)luaL_optinteger(L, 3, LUA_MAXINTEGER);
+  ws_texts secrets = check_list(L, 2);
   ws_buffer out = {0};
-  ws_redact(&out, text, secrets, count, limit);
+  ws_redact(&out, text, secrets.items, secrets.count, limit);
   return push_and_release(L, &out);
 }
 
@@ -154,12 +154,10 @@ static ws_domains *check_filter(lua_State *L, int index) {
 static int filter(lua_State *L) {
   lua_settop(L, 3);
   const ws_domains *outer = lua_isnil(L, 3) ? NULL : check_filter(L, 3);
-  size_t include_count, exclude_count;
-  const ws_str *include = check_list(L, 1, &include_count);
-  const ws_str *exclude = check_list(L, 2, &exclude_count);
+  ws_texts include = check_list(L, 1), exclude = check_list(L, 2);
   ws_domains **owner = lua_newuserdatauv(L, sizeof(ws_domains *), 0);
   ws_error error = {0};
-  *owner = ws_domains_new(outer, include, include_count, exclude, exclude_count, &error);
+  *owner = ws_domains_new(outer, include, exclude, &error);
   luaL_setmetatable(L, filter_type);
   if (*owner) return 1;
   luaL_pushfail(L);

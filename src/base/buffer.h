@@ -50,6 +50,12 @@ static inline void ws_buffer_clear(ws_buffer *buffer) {
   buffer->failed = false;
 }
 
+/* Replaces the contents. A failure stays, as with any write. */
+static inline void ws_buffer_set(ws_buffer *buffer, ws_str bytes) {
+  buffer->len = 0;
+  ws_buffer_add(buffer, bytes);
+}
+
 /* Empties a buffer that is kept for reuse, and frees its memory if it has grown unusually large. */
 void ws_buffer_recycle(ws_buffer *buffer);
 

@@ -15,6 +15,19 @@ bool ws_str_take(ws_str *rest, ws_str prefix) {
   return true;
 }
 
+bool ws_str_is_listed(ws_str value, const char *words) {
+  if (!value.len) return false;
+  for (const char *word = words;; word++) {
+    size_t same = 0;
+    while (same < value.len && word[same] && word[same] != ' ' &&
+           ws_to_lower(word[same]) == ws_to_lower(value.data[same]))
+      same++;
+    if (same == value.len && (!word[same] || word[same] == ' ')) return true;
+    word = strchr(word + same, ' ');
+    if (!word) return false;
+  }
+}
+
 ws_str ws_str_trim(ws_str str) {
   while (str.len > 0 && ws_is_space(str.data[0])) str = ws_str_skip(str, 1);
   while (str.len > 0 && ws_is_space(str.data[str.len - 1])) str.len--;

@@ -86,6 +86,9 @@ static inline bool ws_str_ends_with_fold(ws_str str, ws_str suffix) {
 /* Takes `prefix`, in any ASCII letter case, off `rest`. False when it is not there. */
 bool ws_str_take(ws_str *rest, ws_str prefix);
 
+/* Whether `value` is one of the `words`, which spaces separate, in any ASCII letter case. */
+bool ws_str_is_listed(ws_str value, const char *words);
+
 /* Takes up to `most` digits in `base`, 10 or 16, off `rest`, and returns how many it took. `number`
  * is their value: 0 for none, and UINT64_MAX for one that might not fit. */
 static inline size_t ws_str_take_digits(ws_str *rest, unsigned base, size_t most,

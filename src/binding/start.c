@@ -65,11 +65,6 @@ static void set_domains(ws_job *job, ws_domains *domains) {
   job->exclude_domains = domains->exclude;
 }
 
-static ws_domains *narrow(const ws_domains *outer, const ws_site_terms *terms, ws_error *error) {
-  return ws_domains_new(outer, terms->include.items, terms->include.count, terms->exclude.items,
-                        terms->exclude.count, error);
-}
-
 /* The terms are part of the query, so no message quotes them. */
 static bool read_site_terms(ws_task *task, ws_error *error) {
   ws_job *job = &task->job;
@@ -78,13 +73,13 @@ static bool read_site_terms(ws_task *task, ws_error *error) {
   job->words = job->has_site_terms ? terms.words : job->subject;
   if (!job->has_site_terms) return true;
   ws_error cause = {0};
-  ws_domains *domains = narrow(job->domains, &terms, &cause);
+  ws_domains *domains = ws_domains_new(job->domains, terms.include, terms.exclude, &cause);
   if (domains) {
     set_domains(job, domains);
     return true;
   }
   if (cause.kind != WS_ERROR_CONFIG) return ws_error_no_memory(error);
-  ws_domains *alone = narrow(NULL, &terms, &cause);
+  ws_domains *alone = ws_domains_new(NULL, terms.include, terms.exclude, &cause);
   ws_error_set(error, WS_ERROR_CONFIG, "%s",
                alone
                    ? "the domain lists rule out every site that the query's site: terms allow"

@@ -136,8 +136,7 @@ static int new_domains(lua_State *L) {
   ws_value_check_memory(L, self->arena.failed);
   ws_domains **domains = ws_push_object(L, WS_DOMAINS_TYPE, sizeof(ws_domains *));
   ws_error error = {0};
-  *domains = ws_domains_new(outer ? *outer : NULL, include.items, include.count, exclude.items,
-                            exclude.count, &error);
+  *domains = ws_domains_new(outer ? *outer : NULL, include, exclude, &error);
   return *domains ? 1 : ws_return_error(L, &error);
 }
 

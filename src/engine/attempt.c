@@ -1,8 +1,6 @@
 #include "engine/attempt.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "base/clock.h"
 #include "engine/call.h"
@@ -147,14 +145,9 @@ void ws_attempt_finish(ws_attempt *attempt, const ws_error *error) {
   attempt->events->ended(attempt);
 }
 
-void ws_attempt_fail(ws_attempt *attempt, ws_error_kind kind, const char *format, ...) {
-  char text[2 * WS_ERROR_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
+void ws_attempt_fail(ws_attempt *attempt, ws_error_kind kind, const char *message) {
   ws_error error = {0};
-  ws_error_set(&error, kind, "%s", text);
+  ws_error_set(&error, kind, "%s", message);
   ws_attempt_finish(attempt, &error);
 }
 

@@ -66,8 +66,7 @@ ws_attempt *ws_attempt_add(ws_route *route, size_t place);
  * `error` is NULL for success. Does nothing once it has ended. */
 void ws_attempt_finish(ws_attempt *attempt, const ws_error *error);
 
-__attribute__((format(printf, 3, 4))) void ws_attempt_fail(ws_attempt *attempt, ws_error_kind kind,
-                                                           const char *format, ...);
+void ws_attempt_fail(ws_attempt *attempt, ws_error_kind kind, const char *message);
 
 /* For a request that failed when the attempt had results already, which it keeps. */
 void ws_attempt_note_failure(ws_attempt *attempt, const ws_error *error);

@@ -117,9 +117,10 @@ bool ws_provider_query_make(ws_attempt *attempt) {
   bool is_long = is_too_long(can, job->words);
   if (is_long || has_too_many_words(can, job->words)) {
     attempt->is_blameless = true;
-    ws_attempt_fail(attempt, WS_ERROR_CONFIG, "the query is longer than its limit of %zu %s",
-                    is_long ? can->query_length : can->query_words,
-                    is_long ? "characters" : "words");
+    ws_error error = {0};
+    ws_error_set(&error, WS_ERROR_CONFIG, "the query is longer than its limit of %zu %s",
+                 is_long ? can->query_length : can->query_words, is_long ? "characters" : "words");
+    ws_attempt_finish(attempt, &error);
     return false;
   }
 

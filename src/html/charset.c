@@ -66,13 +66,11 @@ static const char *encoding_labelled(ws_str label) {
   char letters[LONGEST_LABEL];
   size_t count = 0;
   for (size_t i = 0; i < label.len && count < sizeof letters; i++) {
-    if (ws_is_alnum(label.data[i])) letters[count++] = ws_to_lower(label.data[i]);
+    if (ws_is_alnum(label.data[i])) letters[count++] = label.data[i];
   }
-  for (size_t i = 0; count && i < WS_COUNT(ENCODINGS); i++) {
-    for (ws_str labels = ws_str_of(ENCODINGS[i].labels); labels.len;) {
-      if (ws_str_equal(ws_str_split(&labels, ' '), (ws_str){letters, count}))
-        return ENCODINGS[i].encoding;
-    }
+  for (size_t i = 0; i < WS_COUNT(ENCODINGS); i++) {
+    if (ws_str_is_listed((ws_str){letters, count}, ENCODINGS[i].labels))
+      return ENCODINGS[i].encoding;
   }
   return NULL;
 }

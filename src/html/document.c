@@ -65,32 +65,17 @@ unsigned ws_html_number_of(const ws_html_node *element, ws_str name, unsigned la
 }
 
 ws_str ws_html_next_word(ws_str *list) {
-  size_t start = 0;
-  while (start < list->len && ws_is_space(list->data[start])) start++;
-  *list = ws_str_skip(*list, start);
+  *list = ws_str_skip(*list, ws_str_after_spaces(*list, 0));
   ws_str word = {list->data, 0};
   while (word.len < list->len && !ws_is_space(word.data[word.len])) word.len++;
   *list = ws_str_skip(*list, word.len);
   return word;
 }
 
-bool ws_html_is_listed(ws_str value, const char *words) {
-  if (!value.len) return false;
-  for (const char *word = words;; word++) {
-    size_t same = 0;
-    while (same < value.len && word[same] && word[same] != ' ' &&
-           ws_to_lower(word[same]) == ws_to_lower(value.data[same]))
-      same++;
-    if (same == value.len && (!word[same] || word[same] == ' ')) return true;
-    word = strchr(word + same, ' ');
-    if (!word) return false;
-  }
-}
-
 bool ws_html_has_class(const ws_html_node *element, const char *names) {
   ws_str classes = ws_html_attribute_of(element, WS_STR("class"));
   for (ws_str name; (name = ws_html_next_word(&classes)).len;) {
-    if (ws_html_is_listed(name, names)) return true;
+    if (ws_str_is_listed(name, names)) return true;
   }
   return false;
 }

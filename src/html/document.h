@@ -39,9 +39,6 @@ unsigned ws_html_number_of(const ws_html_node *element, ws_str name, unsigned la
 /* Takes the first of the words in `list`, which white space separates; empty when none is left. */
 ws_str ws_html_next_word(ws_str *list);
 
-/* Whether `value` is one of the `words`, which spaces separate, in any letter case. */
-bool ws_html_is_listed(ws_str value, const char *words);
-
 /* Whether the element has one of the classes in `names`, which spaces separate. */
 bool ws_html_has_class(const ws_html_node *element, const char *names);
 

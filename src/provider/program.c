@@ -48,8 +48,8 @@ const char *ws_program_push_parsed(lua_State *L, const ws_json_names *keep) {
   return problem;
 }
 
-const char *ws_program_push_json(lua_State *L, ws_str text, const ws_json_names *keep) {
-  const char *problem = ws_program_parse_json(L, text, keep);
+const char *ws_program_push_json(lua_State *L, ws_str text) {
+  const char *problem = ws_program_parse_json(L, text, NULL);
   return problem ? problem : ws_program_push_parsed(L, NULL);
 }
 

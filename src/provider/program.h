@@ -61,7 +61,7 @@ void ws_program_call_prelude(lua_State *L, const char *name, int index);
 ws_buffer *ws_program_scratch(lua_State *L);
 
 /* Pushes the value, or pushes nothing and says what is wrong with the text. */
-const char *ws_program_push_json(lua_State *L, ws_str text, const ws_json_names *keep);
+const char *ws_program_push_json(lua_State *L, ws_str text);
 
 /* Its two halves. The first fills `json.tree`, and the second may cut that further. */
 const char *ws_program_parse_json(lua_State *L, ws_str text, const ws_json_names *keep);

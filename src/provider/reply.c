@@ -105,7 +105,7 @@ void ws_reply_push(lua_State *L, ws_str tag) {
   lua_createtable(L, 0, 4);
   program->reply_table = lua_topointer(L, -1);
   ws_field_set_number(L, "status", program->reply->status);
-  if (tag.len > 0 && !ws_program_push_json(L, tag, NULL)) lua_setfield(L, -2, "tag");
+  if (tag.len > 0 && !ws_program_push_json(L, tag)) lua_setfield(L, -2, "tag");
   ws_program_push(L, WS_PROGRAM_REPLY_METATABLE);
   lua_setmetatable(L, -2);
 }

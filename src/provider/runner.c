@@ -39,7 +39,7 @@ static void load(lua_State *L, ws_program *program) {
   ws_helpers_push(L);
   lua_pushvalue(L, -1);
   lua_setglobal(L, "ws");
-  const char *problem = ws_program_push_json(L, program->settings, NULL);
+  const char *problem = ws_program_push_json(L, program->settings);
   if (problem) luaL_error(L, "its settings cannot be read: %s", problem);
   if (lua_getfield(L, -1, "settings") == LUA_TTABLE) ws_fields_watch(L, "settings", NULL);
   ws_program_keep(L, WS_PROGRAM_SETTINGS);

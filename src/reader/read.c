@@ -27,7 +27,7 @@ static bool is_binary(const ws_source *source) {
 static bool is_html(const ws_source *source) {
   ws_str type = source->media_type, body = source->body;
   ws_str_take(&body, WS_STR("\xEF\xBB\xBF"));
-  return (type.len ? ws_html_is_listed(type, "text/html application/xhtml+xml")
+  return (type.len ? ws_str_is_listed(type, "text/html application/xhtml+xml")
                    : ws_str_starts_with(ws_str_trim(body), WS_STR("<"))) &&
          !is_binary(source);
 }
@@ -39,9 +39,9 @@ static bool has_text_type(ws_str type) {
   return ws_str_ends_with_fold(type, WS_STR("json")) ||
          ws_str_ends_with_fold(type, WS_STR("+xml")) ||
          ws_str_ends_with_fold(type, WS_STR("+yaml")) ||
-         ws_html_is_listed(type,
-                           "xml yaml toml javascript ecmascript typescript jsonl sh shellscript "
-                           "sql graphql tex latex bibtex python perl ruby lua httpd-php");
+         ws_str_is_listed(type,
+                          "xml yaml toml javascript ecmascript typescript jsonl sh shellscript "
+                          "sql graphql tex latex bibtex python perl ruby lua httpd-php");
 }
 
 static bool is_text(const ws_source *source) {

@@ -18,11 +18,10 @@ static bool read_part(ws_redis_address *address, const char **part, ws_str text)
   return true;
 }
 
-static bool contains(ws_str text, char c) { return text.len > 0 && memchr(text.data, c, text.len); }
-
 /* As for redis-cli, a lone word is the password. */
 static bool read_credentials(ws_redis_address *address, ws_str credentials) {
-  ws_str user = contains(credentials, ':') ? ws_str_split(&credentials, ':') : WS_STR("");
+  ws_str user =
+      ws_str_contains(credentials, WS_STR(":")) ? ws_str_split(&credentials, ':') : WS_STR("");
   return read_part(address, &address->user, user) &&
          read_part(address, &address->password, credentials);
 }
@@ -65,15 +64,16 @@ static bool read_url(ws_redis_address *address, ws_str text) {
   bool is_unix = ws_str_take(&text, WS_STR("unix://"));
   address->is_tls = !is_unix && ws_str_take(&text, WS_STR("rediss://"));
   if (!is_unix && !address->is_tls && !ws_str_take(&text, WS_STR("redis://"))) return false;
-  if (contains(text, '#')) return false;
+  if (ws_str_contains(text, WS_STR("#"))) return false;
 
   ws_str path = ws_str_split(&text, '?');
   ws_str authority = ws_str_split(&path, '/');
-  if (contains(authority, '@') && !read_credentials(address, ws_str_split(&authority, '@'))) {
+  if (ws_str_contains(authority, WS_STR("@")) &&
+      !read_credentials(address, ws_str_split(&authority, '@'))) {
     return false;
   }
   /* Another '@' may be the end of a password, which must not be shown as part of the name. */
-  if (contains(authority, '@') || contains(path, '@')) return false;
+  if (ws_str_contains(authority, WS_STR("@")) || ws_str_contains(path, WS_STR("@"))) return false;
   if (!is_unix && path.len > 0 && path.data[path.len - 1] == '/') path.len--;
   bool is_valid =
       is_unix ? authority.len == 0 && read_socket(address, path)

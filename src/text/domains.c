@@ -113,13 +113,9 @@ static bool finish_list(list_builder *builder, ws_domain_list *list) {
   return true;
 }
 
-static ws_str without_prefix(ws_str text, ws_str prefix) {
-  ws_str_take(&text, prefix);
-  return text;
-}
-
 static ws_str without_quotes(ws_str entry) {
-  entry = ws_str_trim(without_prefix(entry, WS_STR("\xEF\xBB\xBF")));
+  ws_str_take(&entry, WS_STR("\xEF\xBB\xBF"));
+  entry = ws_str_trim(entry);
   bool quoted = entry.len >= 2 && (entry.data[0] == '"' || entry.data[0] == '\'') &&
                 entry.data[entry.len - 1] == entry.data[0];
   return quoted ? ws_str_trim((ws_str){entry.data + 1, entry.len - 2}) : entry;
@@ -127,9 +123,9 @@ static ws_str without_quotes(ws_str entry) {
 
 /* Leaves the host, the port and the path. */
 static ws_str without_decoration(ws_str entry) {
-  entry = without_prefix(without_prefix(entry, WS_STR("https://")), WS_STR("http://"));
-  entry = without_prefix(without_prefix(entry, WS_STR("*://")), WS_STR("//"));
-  entry = without_prefix(entry, entry.len > 0 && entry.data[0] == '*' ? WS_STR("*.") : WS_STR("."));
+  static const char *const schemes[] = {"https://", "http://", "*://", "//"};
+  for (size_t i = 0; i < WS_COUNT(schemes); i++) ws_str_take(&entry, ws_str_of(schemes[i]));
+  if (!ws_str_take(&entry, WS_STR("*."))) ws_str_take(&entry, WS_STR("."));
   bool has_path = entry.len > 0 && memchr(entry.data, '/', entry.len);
   while (has_path && entry.data[entry.len - 1] == '*') entry.len--;
   return entry;
@@ -149,8 +145,7 @@ static bool has_unsupported_part(ws_str entry) {
 static bool add_entry(list_builder *builder, ws_str entry, ws_path_reading reading) {
   entry = without_decoration(entry);
   if (has_unsupported_part(entry)) return false;
-  ws_buffer_clear(&builder->text);
-  ws_buffer_add(&builder->text, WS_STR("http://"));
+  ws_buffer_set(&builder->text, WS_STR("http://"));
   ws_buffer_add(&builder->text, entry);
   ws_url url;
   if (!ws_url_parse(&url, ws_buffer_str(&builder->text), &builder->parsing) ||
@@ -161,10 +156,9 @@ static bool add_entry(list_builder *builder, ws_str entry, ws_path_reading readi
   return true;
 }
 
-static bool add_entries(list_builder *builder, const ws_str *entries, size_t count,
-                        ws_path_reading reading) {
-  for (size_t i = 0; i < count; i++) {
-    ws_str entry = without_quotes(entries[i]);
+static bool add_entries(list_builder *builder, ws_texts entries, ws_path_reading reading) {
+  for (size_t i = 0; i < entries.count; i++) {
+    ws_str entry = without_quotes(entries.items[i]);
     if (entry.len == 0 || add_entry(builder, entry, reading)) continue;
     if (builder->text.failed || builder->parsing.failed) return ws_error_no_memory(builder->error);
     ws_str quote = ws_plain_line(ws_utf8_clip(entry, LONGEST_QUOTE), &builder->text);
@@ -211,13 +205,12 @@ static bool add_intersection(list_builder *builder, ws_domain_list a, ws_domain_
 }
 
 static bool build_allowlist(list_builder *builder, ws_domain_list *list, ws_domain_list outer,
-                            const ws_str *entries, size_t count) {
-  if (count == 0) {
+                            ws_texts entries) {
+  if (entries.count == 0) {
     add_list(builder, outer);
     return finish_list(builder, list);
   }
-  if (!add_entries(builder, entries, count, WS_PATH_STRICT) || !finish_list(builder, list))
-    return false;
+  if (!add_entries(builder, entries, WS_PATH_STRICT) || !finish_list(builder, list)) return false;
   /* Reading this as "no allowlist" would let everything through. */
   if (list->count == 0) {
     return ws_error_set(builder->error, WS_ERROR_CONFIG, "include_domains has only blank entries");
@@ -227,9 +220,9 @@ static bool build_allowlist(list_builder *builder, ws_domain_list *list, ws_doma
 }
 
 static bool build_blocklist(list_builder *builder, ws_domain_list *list, ws_domain_list outer,
-                            const ws_str *entries, size_t count) {
+                            ws_texts entries) {
   add_list(builder, outer);
-  return add_entries(builder, entries, count, WS_PATH_LOOSE) && finish_list(builder, list);
+  return add_entries(builder, entries, WS_PATH_LOOSE) && finish_list(builder, list);
 }
 
 static bool check_something_allowed(const ws_domains *domains, ws_error *error) {
@@ -242,8 +235,8 @@ static bool check_something_allowed(const ws_domains *domains, ws_error *error) 
                       "exclude_domains blocks every domain that include_domains allows");
 }
 
-ws_domains *ws_domains_new(const ws_domains *outer, const ws_str *include, size_t include_count,
-                           const ws_str *exclude, size_t exclude_count, ws_error *error) {
+ws_domains *ws_domains_new(const ws_domains *outer, ws_texts include, ws_texts exclude,
+                           ws_error *error) {
   static const ws_domains no_filter = {0};
   if (!outer) outer = &no_filter;
   ws_domains *domains = calloc(1, sizeof *domains);
@@ -254,10 +247,9 @@ ws_domains *ws_domains_new(const ws_domains *outer, const ws_str *include, size_
   domains->references = 1;
 
   list_builder builder = {.arena = &domains->arena, .error = error};
-  bool built =
-      build_allowlist(&builder, &domains->include, outer->include, include, include_count) &&
-      build_blocklist(&builder, &domains->exclude, outer->exclude, exclude, exclude_count) &&
-      check_something_allowed(domains, error);
+  bool built = build_allowlist(&builder, &domains->include, outer->include, include) &&
+               build_blocklist(&builder, &domains->exclude, outer->exclude, exclude) &&
+               check_something_allowed(domains, error);
   ws_arena_release(&builder.parsing);
   ws_buffer_release(&builder.items);
   ws_buffer_release(&builder.text);

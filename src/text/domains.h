@@ -37,8 +37,8 @@ typedef struct {
  * "example.com/blog") and narrows `outer`, which may be NULL: allowlists intersect and blocklists
  * unite. NULL with a config error for an entry that is no domain, or when nothing is left allowed.
  * The caller owns one reference. */
-ws_domains *ws_domains_new(const ws_domains *outer, const ws_str *include, size_t include_count,
-                           const ws_str *exclude, size_t exclude_count, ws_error *error);
+ws_domains *ws_domains_new(const ws_domains *outer, ws_texts include, ws_texts exclude,
+                           ws_error *error);
 
 /* These take NULL for "no filter". */
 ws_domains *ws_domains_retain(ws_domains *domains);

@@ -21,18 +21,13 @@ static ws_block is_stray_ascii(ws_block block) { return is_not_name_byte(block) 
 static bool is_plain(ws_str text) { return ws_block_find(text, 0, is_not_name_byte) == text.len; }
 
 static ws_str parse_ipv6(ws_str text, ws_arena *arena) {
-  char written[INET6_ADDRSTRLEN + 2] = "";
+  char written[INET6_ADDRSTRLEN];
   struct in6_addr address;
-  if (text.len > sizeof written || text.data[text.len - 1] != ']') return no_host;
-  memcpy(written, text.data + 1, text.len - 2);
-  if (strnlen(written, sizeof written) != text.len - 2) return no_host;
-  if (inet_pton(AF_INET6, written, &address) != 1) return no_host;
-
-  written[0] = '[';
-  inet_ntop(AF_INET6, &address, written + 1, INET6_ADDRSTRLEN);
-  size_t len = strlen(written);
-  written[len] = ']';
-  return ws_arena_copy(arena, (ws_str){written, len + 1});
+  if (text.data[text.len - 1] != ']') return no_host;
+  ws_str inside = ws_arena_copy(arena, (ws_str){text.data + 1, text.len - 2});
+  if (strlen(inside.data) != inside.len || inet_pton(AF_INET6, inside.data, &address) != 1)
+    return no_host;
+  return ws_arena_format(arena, "[%s]", inet_ntop(AF_INET6, &address, written, sizeof written));
 }
 
 /* Also reads forms such as 0x7f.1. */

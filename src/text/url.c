@@ -22,7 +22,6 @@ static const struct {
 static ws_block is_not_graphic(ws_block block) { return (block <= ' ') | (block == 0x7F); }
 static ws_block ends_path(ws_block block) { return (block == '?') | (block == '#'); }
 static ws_block ends_authority(ws_block block) { return ends_path(block) | (block == '/'); }
-static ws_block is_at_sign(ws_block block) { return block == '@'; }
 
 static ws_str slice(ws_str text, size_t start, size_t end) {
   return (ws_str){text.data + start, end - start};
@@ -77,8 +76,8 @@ static bool parse_port(ws_url *url, ws_str digits) {
 
 /* The start of an authority up to and with its "@", or nothing. */
 static ws_str credentials_of(ws_str authority) {
-  size_t at_sign = ws_block_find(authority, 0, is_at_sign);
-  return slice(authority, 0, at_sign < authority.len ? at_sign + 1 : 0);
+  const char *at_sign = memchr(authority.data, '@', authority.len);
+  return ws_str_between(authority.data, at_sign ? at_sign + 1 : authority.data);
 }
 
 static bool parse_authority(ws_url *url, ws_str authority, ws_arena *arena) {
@@ -145,8 +144,7 @@ static bool follow(ws_buffer *text, const ws_url *base) {
                   curl_url_set(url, CURLUPART_URL, ws_buffer_str(&start).data, 0) == CURLUE_OK &&
                   curl_url_set(url, CURLUPART_URL, ws_buffer_str(text).data, 0) == CURLUE_OK &&
                   curl_url_get(url, CURLUPART_URL, &joined, 0) == CURLUE_OK;
-  ws_buffer_clear(text);
-  ws_buffer_add(text, ws_str_of(joined));
+  ws_buffer_set(text, ws_str_of(joined));
   curl_free(joined);
   curl_url_cleanup(url);
   ws_buffer_release(&start);

@@ -5,18 +5,13 @@
 #include "text/percent.h"
 
 /* Tracking parameters. "ref" and "source" are left out, since they sometimes select content. */
-static const char *const tracking_names[] = {
-    "_ga",     "_gl",    "_hsenc", "_hsmi",  "dclid",  "fbclid",  "gad_source",
-    "gbraid",  "gclid",  "igshid", "mc_cid", "mc_eid", "mkt_tok", "msclkid",
-    "srsltid", "ttclid", "twclid", "wbraid", "yclid",
-};
+static const char tracking_names[] =
+    "_ga _gl _hsenc _hsmi dclid fbclid gad_source gbraid gclid igshid mc_cid mc_eid mkt_tok "
+    "msclkid srsltid ttclid twclid wbraid yclid";
 
 static bool is_tracking(ws_str parameter) {
   ws_str name = ws_str_split(&parameter, '=');
-  for (size_t i = 0; i < WS_COUNT(tracking_names); i++) {
-    if (ws_str_equal_fold(name, ws_str_of(tracking_names[i]))) return true;
-  }
-  return ws_str_starts_with_fold(name, WS_STR("utm_"));
+  return ws_str_is_listed(name, tracking_names) || ws_str_starts_with_fold(name, WS_STR("utm_"));
 }
 
 static ws_block is_percent(ws_block block) { return block == '%'; }

@@ -32,10 +32,11 @@ ws_str ws_filename_id(ws_str path) {
 
 ws_str ws_filename_name(ws_str path) { return ws_filename_base(ws_filename_id(path)); }
 
-void ws_filename_add_joined(ws_buffer *out, ws_str folder, ws_str name) {
-  ws_buffer_add(out, folder);
+ws_str ws_filename_join(ws_buffer *out, ws_str folder, ws_str name) {
+  ws_buffer_set(out, folder);
   if (folder.len) ws_buffer_add_char(out, '/');
   ws_buffer_add(out, name);
+  return ws_buffer_str(out);
 }
 
 bool ws_filename_resolve(ws_buffer *out, ws_str folder, ws_str reference) {

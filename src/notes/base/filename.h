@@ -20,8 +20,8 @@ ws_str ws_filename_folder(ws_str path); /* empty at the top */
 ws_str ws_filename_base(ws_str path);
 ws_str ws_filename_extension(ws_str path); /* without its dot; empty when there is none */
 
-/* Adds the path of `name` in `folder`. */
-void ws_filename_add_joined(ws_buffer *out, ws_str folder, ws_str name);
+/* Sets `out` to the path of `name` in `folder`, and returns that, NUL-terminated. */
+ws_str ws_filename_join(ws_buffer *out, ws_str folder, ws_str name);
 
 /* Sets `out` to `reference` as read from `folder`. False when it leads above the top. */
 bool ws_filename_resolve(ws_buffer *out, ws_str folder, ws_str reference);

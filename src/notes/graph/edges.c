@@ -22,16 +22,11 @@ static void add_edge(ws_graph *graph, int note, int target, ws_edge_label label)
 
 /* Whether a link that fits no note was meant for one, and not for a picture or a folder. */
 static bool is_meant_for_note(const ws_note_link *link) {
-  static const char *const attachments[] = {
-      "avif", "base", "bmp", "canvas", "csv",  "docx", "excalidraw", "flac", "gif", "heic",
-      "jpeg", "jpg",  "m4a", "mkv",    "mov",  "mp3",  "mp4",        "ogg",  "pdf", "png",
-      "pptx", "svg",  "txt", "wav",    "webm", "webp", "xlsx",       "zip"};
+  static const char attachments[] =
+      "avif base bmp canvas csv docx excalidraw flac gif heic jpeg jpg m4a "
+      "mkv mov mp3 mp4 ogg pdf png pptx svg txt wav webm webp xlsx zip";
   if (link->relative) return ws_filename_is_note(link->target);
-  ws_str extension = ws_filename_extension(link->target);
-  for (size_t i = 0; extension.len && i < WS_COUNT(attachments); i++) {
-    if (ws_str_equal_fold(extension, ws_str_of(attachments[i]))) return false;
-  }
-  return true;
+  return !ws_str_is_listed(ws_filename_extension(link->target), attachments);
 }
 
 static void add_unresolved(ws_edges *edges, ws_db *db, ws_graph *graph, ws_str target, int found) {

@@ -63,10 +63,8 @@ static int add_globs(ws_ignore *self, ws_str lines) {
 void ws_ignore_read_folder(ws_ignore *self, int descriptor, ws_str folder, ws_buffer *problems) {
   list added = {.first_glob = WS_ARRAY_COUNT(self->globs, ws_glob)};
   for (size_t i = 0; i < WS_COUNT(list_names); i++) {
-    self->scratch.len = 0;
-    ws_filename_add_joined(&self->scratch, folder, ws_str_of(list_names[i]));
-    added.end_glob = add_globs(
-        self, read_list(self, descriptor, list_names[i], ws_buffer_str(&self->scratch), problems));
+    ws_str path = ws_filename_join(&self->scratch, folder, ws_str_of(list_names[i]));
+    added.end_glob = add_globs(self, read_list(self, descriptor, list_names[i], path, problems));
   }
   if (added.end_glob == added.first_glob) return;
   added.folder = ws_arena_copy(&self->arena, folder);
@@ -130,9 +128,7 @@ static void read_filters(ws_ignore *self, ws_str json, ws_buffer *problems) {
 }
 
 static const char *obsidian_path(ws_ignore *self, const char *root) {
-  self->scratch.len = 0;
-  ws_filename_add_joined(&self->scratch, ws_str_of(root), OBSIDIAN_SETTINGS);
-  return ws_buffer_str(&self->scratch).data;
+  return ws_filename_join(&self->scratch, ws_str_of(root), OBSIDIAN_SETTINGS).data;
 }
 
 bool ws_ignore_is_current(ws_ignore *self, const char *root) {

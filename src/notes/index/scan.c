@@ -20,15 +20,11 @@ void ws_scan_start(ws_scan *scan, ws_tree *tree) {
 }
 
 static ws_str path_of(ws_scan *scan, ws_str name) {
-  scan->scratch.len = 0;
-  ws_filename_add_joined(&scan->scratch, scan->folder, name);
-  return ws_arena_copy(&scan->arena, ws_buffer_str(&scan->scratch));
+  return ws_arena_copy(&scan->arena, ws_filename_join(&scan->scratch, scan->folder, name));
 }
 
 const char *ws_scan_locate(const ws_scan *scan, ws_str path, ws_buffer *scratch) {
-  scratch->len = 0;
-  ws_filename_add_joined(scratch, ws_str_of(scan->tree->root), path);
-  return ws_buffer_str(scratch).data;
+  return ws_filename_join(scratch, ws_str_of(scan->tree->root), path).data;
 }
 
 static void add_problem(ws_scan *scan, ws_str path, const char *problem, const char *cause) {

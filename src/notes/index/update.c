@@ -71,8 +71,7 @@ bool ws_update_compare(ws_update *update, ws_db *db, ws_scan *scan) {
 /* Whether the scan has left out the note at `path`, or a folder above it. */
 static bool is_ignored(ws_update *update, const ws_scan *scan, ws_str path) {
   for (bool is_folder = false; path.len; path = ws_filename_folder(path), is_folder = true) {
-    update->scratch.len = 0;
-    ws_buffer_add(&update->scratch, path);
+    ws_buffer_set(&update->scratch, path);
     if (ws_ignore_excludes(&scan->tree->ignore, ws_buffer_str(&update->scratch), is_folder))
       return true;
   }

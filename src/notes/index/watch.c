@@ -60,7 +60,8 @@ static void add_touched(ws_watch *watch, const struct inotify_event *event) {
     ws_watch_invalidate(watch);
     return;
   }
-  ws_filename_add_joined(&watch->touched, watch->folders.items[position], ws_str_of(event->name));
+  ws_str folder = watch->folders.items[position];
+  ws_buffer_format(&watch->touched, "%s%s%s", folder.data, folder.len ? "/" : "", event->name);
   ws_buffer_add_char(&watch->touched, '\0');
   if (watch->touched.failed || watch->touched.len > MOST_TOUCHED_BYTES) ws_watch_invalidate(watch);
 }

@@ -91,8 +91,7 @@ static void store_facts(ws_writer *self, ws_db *db, ws_str path) {
   WS_DB_RUN(db, "UPDATE notes SET stamp = ?, digest = ?, modified = ?, facts = ? WHERE id = ?",
             "iiibi", self->file.stamp, self->file.digest, self->file.modified,
             ws_packed_finish(&self->packed), self->row);
-  self->packed.len = 0;
-  ws_buffer_add(&self->packed, ws_buffer_str(&note->links));
+  ws_buffer_set(&self->packed, ws_buffer_str(&note->links));
   WS_DB_RUN(db, "REPLACE INTO links VALUES(?, ?)", "ib", self->row,
             ws_packed_finish(&self->packed));
   WS_DB_RUN(db, "DELETE FROM features WHERE note = ?", "i", self->row);

@@ -194,8 +194,7 @@ static size_t window_length(ws_str rest) {
 }
 
 static ws_str inside_fence(ws_markdown *markdown, ws_str text) {
-  markdown->window.len = 0;
-  ws_buffer_add(&markdown->window, markdown->fence == '~' ? WS_STR("~~~\n") : WS_STR("```\n"));
+  ws_buffer_set(&markdown->window, markdown->fence == '~' ? WS_STR("~~~\n") : WS_STR("```\n"));
   ws_buffer_add(&markdown->window, text);
   return markdown->window.failed ? text : ws_buffer_str(&markdown->window);
 }

@@ -6,8 +6,7 @@
 
 bool ws_body_loader_step(ws_body_loader *self, const char *root, ws_str path, ws_buffer *out) {
   if (self->stage == WS_BODY_IDLE) {
-    ws_filename_add_joined(out, ws_str_of(root), path);
-    ws_file_open(&self->file, AT_FDCWD, ws_buffer_str(out).data);
+    ws_file_open(&self->file, AT_FDCWD, ws_filename_join(out, ws_str_of(root), path).data);
     out->len = 0;
     self->stage = WS_BODY_READING;
   }

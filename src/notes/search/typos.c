@@ -13,11 +13,6 @@ bool ws_typos_may_correct(const ws_term *term) {
          !term->respelling.len && ws_spelling_allowance(&term->word) > 0;
 }
 
-static void set(ws_buffer *buffer, ws_str text) {
-  buffer->len = 0;
-  ws_buffer_add(buffer, text);
-}
-
 static void consider(ws_typos *self, ws_str word, sqlite3_stmt *row) {
   ws_str token = ws_db_text(row, 0);
   int distance = ws_spelling_distance(word, token, self->best_distance);
@@ -26,13 +21,13 @@ static void consider(ws_typos *self, ws_str word, sqlite3_stmt *row) {
       (distance == self->best_distance && count <= self->best_count) ||
       !ws_spelling_is_likely(word, token, distance))
     return;
-  set(&self->best, token);
+  ws_buffer_set(&self->best, token);
   self->best_distance = distance;
   self->best_count = count;
 }
 
 static ws_str join(ws_typos *self, ws_str start, ws_str middle, ws_str end) {
-  set(&self->scratch, start);
+  ws_buffer_set(&self->scratch, start);
   ws_buffer_add(&self->scratch, middle);
   ws_buffer_add(&self->scratch, end);
   return ws_buffer_str(&self->scratch);
@@ -56,13 +51,13 @@ static bool read_words(ws_typos *self, ws_db *db, ws_str word) {
   bool is_swapped = self->round == WS_TYPOS_SWAPPED;
   ws_str opening =
       join(self, letter_at(word, is_swapped), letter_at(word, !is_swapped), WS_STR(""));
-  if (!self->last.len) set(&self->last, opening);
+  if (!self->last.len) ws_buffer_set(&self->last, opening);
   sqlite3_stmt *rows = words_from_last(self, db);
   for (int i = 0; ws_db_next(db, rows); i++) {
     ws_str token = ws_db_text(rows, 0);
     if (!ws_str_starts_with(token, opening)) break;
     if (i == WORDS_PER_STEP) {
-      set(&self->last, token);
+      ws_buffer_set(&self->last, token);
       return true;
     }
     consider(self, word, rows);
@@ -82,10 +77,10 @@ static void try_word(ws_typos *self, ws_db *db, ws_str word, ws_str opening, ws_
  * edit makes with it. False when none is left. */
 static bool try_second_letter(ws_typos *self, ws_db *db, ws_str word) {
   ws_str first = letter_at(word, 0);
-  if (!self->last.len) set(&self->last, join(self, first, WS_STR("\x01"), WS_STR("")));
+  if (!self->last.len) ws_buffer_set(&self->last, join(self, first, WS_STR("\x01"), WS_STR("")));
   sqlite3_stmt *rows = words_from_last(self, db);
   if (!ws_db_next(db, rows) || !ws_str_starts_with(ws_db_text(rows, 0), first)) return false;
-  set(&self->last, ws_utf8_first(ws_db_text(rows, 0), 2));
+  ws_buffer_set(&self->last, ws_utf8_first(ws_db_text(rows, 0), 2));
   sqlite3_reset(rows);
 
   ws_str opening = ws_buffer_str(&self->last);

@@ -24,7 +24,7 @@ static bool controls_panel(const ws_html_node *element) {
 
 bool ws_is_title_of_panel(const ws_html_node *button) {
   if (ws_html_tag_is(button->parent->tag, WS_TAG_HEADING) && button->position == 1) return true;
-  if (ws_html_is_listed(ws_html_attribute_of(button, WS_STR("role")), "tab")) return true;
+  if (ws_str_is_listed(ws_html_attribute_of(button, WS_STR("role")), "tab")) return true;
   const ws_html_node *next = ws_html_next_element(button);
   return controls_panel(button) || (next && ws_is_question(button));
 }
@@ -61,7 +61,7 @@ bool ws_is_panel(const ws_html_node *element, unsigned named, ws_vocabulary *voc
   if (!ws_html_tag_is(element->tag, WS_TAG_BLOCK)) return false;
   if ((named & WS_NAMED_PANEL) || ws_html_attribute_of(element, WS_STR("aria-labelledby")).data ||
       element->tag == GUMBO_TAG_DD ||
-      ws_html_is_listed(ws_html_attribute_of(element, WS_STR("role")), "tabpanel region"))
+      ws_str_is_listed(ws_html_attribute_of(element, WS_STR("role")), "tabpanel region"))
     return true;
   if (!element->previous) return false;
   if (opens_panel(element->previous)) return true;

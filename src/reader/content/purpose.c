@@ -25,16 +25,16 @@ static void read_style(clues *found, const ws_html_node *element, ws_str style) 
     ws_str property = ws_str_trim(ws_str_split(&value, ':'));
     value = ws_str_trim(ws_str_split(&value, '!'));
     if (ws_str_equal_fold(property, WS_STR("display")))
-      found->is_hidden |= ws_html_is_listed(value, "none");
+      found->is_hidden |= ws_str_is_listed(value, "none");
     else if (ws_str_equal_fold(property, WS_STR("visibility")))
-      found->is_hidden |= ws_html_is_listed(value, "hidden collapse");
+      found->is_hidden |= ws_str_is_listed(value, "hidden collapse");
     else if (ws_str_equal_fold(property, WS_STR("white-space")))
-      found->is_preformatted = ws_html_is_listed(value, "pre");
+      found->is_preformatted = ws_str_is_listed(value, "pre");
     else if (ws_str_ends_with_fold(property, WS_STR("user-select")))
-      found->is_unselectable = ws_html_is_listed(value, "none");
+      found->is_unselectable = ws_str_is_listed(value, "none");
     else if (ws_str_starts_with_fold(property, WS_STR("text-decoration")))
       found->is_struck |= ws_str_starts_with_fold(value, WS_STR("line-through"));
-    else if (is_leaf && ws_html_is_listed(property, "font-size opacity"))
+    else if (is_leaf && ws_str_is_listed(property, "font-size opacity"))
       found->is_hidden |= is_zero(value);
   }
 }
@@ -77,7 +77,7 @@ bool ws_is_within_sentence(const ws_html_node *element) {
 /* Whether an element is hidden from screen readers, and shows a number. */
 static bool is_drawn_number(const ws_html_node *element) {
   if (!element || element->end - element > LARGEST_NUMBER ||
-      !ws_html_is_listed(ws_html_attribute_of(element, WS_STR("aria-hidden")), "true"))
+      !ws_str_is_listed(ws_html_attribute_of(element, WS_STR("aria-hidden")), "true"))
     return false;
   for (const ws_html_node *node = element; node < element->end; node++) {
     for (size_t i = 0; node->tag == WS_HTML_TEXT_NODE && i < node->text.len; i++) {
@@ -141,10 +141,10 @@ static clues clues_of(const ws_html_node *element) {
     if (ws_str_equal(name, WS_STR("itemprop"))) found.itemprop = value;
     if (ws_str_equal(name, WS_STR("style"))) read_style(&found, element, value);
     if (ws_str_equal(name, WS_STR("hidden")))
-      found.is_hidden |= !ws_html_is_listed(value, "until-found");
+      found.is_hidden |= !ws_str_is_listed(value, "until-found");
     /* A picture is still seen, and may be all that is shown of a formula. */
     if (ws_str_equal(name, WS_STR("aria-hidden")) && element->tag != GUMBO_TAG_IMG)
-      found.is_hidden |= ws_html_is_listed(value, "true");
+      found.is_hidden |= ws_str_is_listed(value, "true");
   }
   return found;
 }
@@ -158,7 +158,7 @@ static bool can_be_named_boilerplate(GumboTag tag) {
 }
 
 bool ws_is_subsection(const ws_html_node *element) {
-  return ws_html_is_listed(
+  return ws_str_is_listed(
              ws_html_attribute_of(element, WS_STR("class")),
              "chapter section subsection subsubsection sect1 sect2 sect3 sect4 sect5 "
              "section-level-extent subsection-level-extent subsubsection-level-extent") ||
@@ -184,11 +184,11 @@ static bool is_section_of_text(const ws_html_node *element, ws_str id) {
 }
 
 static ws_purpose purpose_of_role(ws_str role, ws_purpose otherwise) {
-  if (ws_html_is_listed(role, "main")) return WS_PURPOSE_MAIN;
-  if (ws_html_is_listed(role, "complementary")) return WS_PURPOSE_MARGIN;
-  if (ws_html_is_listed(role, "note doc-footnote doc-endnotes")) return WS_PURPOSE_UNKNOWN;
-  return ws_html_is_listed(role, "navigation banner contentinfo search menu menubar toolbar "
-                                 "dialog alertdialog tooltip")
+  if (ws_str_is_listed(role, "main")) return WS_PURPOSE_MAIN;
+  if (ws_str_is_listed(role, "complementary")) return WS_PURPOSE_MARGIN;
+  if (ws_str_is_listed(role, "note doc-footnote doc-endnotes")) return WS_PURPOSE_UNKNOWN;
+  return ws_str_is_listed(role, "navigation banner contentinfo search menu menubar toolbar "
+                                "dialog alertdialog tooltip")
              ? WS_PURPOSE_NAVIGATION
              : otherwise;
 }
@@ -233,7 +233,7 @@ ws_purpose ws_purpose_of(const ws_html_node *element, ws_vocabulary *vocabulary,
   if (!ws_html_tag_is(element->tag, WS_TAG_BLOCK) && element->tag != GUMBO_TAG_UNKNOWN)
     return named & WS_NAMED_CAPTION ? WS_PURPOSE_CAPTION : purpose;
 
-  if (ws_html_is_listed(own.itemprop, "articleBody")) return WS_PURPOSE_BODY;
+  if (ws_str_is_listed(own.itemprop, "articleBody")) return WS_PURPOSE_BODY;
   bool is_beside_text = element->tag == GUMBO_TAG_ASIDE || element->tag == GUMBO_TAG_FOOTER;
   if (is_beside_text && named == WS_NAMED_NOTE) return WS_PURPOSE_UNKNOWN;
   if (own.role.len) purpose = purpose_of_role(own.role, purpose);

@@ -49,8 +49,8 @@ static uint32_t own_flags(const ws_html_node *element, ws_purpose purpose) {
   case GUMBO_TAG_CODE: return WS_HOLDS_CODE;
   case GUMBO_TAG_IMG: return WS_HOLDS_IMAGE;
   case GUMBO_TAG_INPUT:
-    return ws_html_is_listed(ws_html_attribute_of(element, WS_STR("type")),
-                             "text email search password")
+    return ws_str_is_listed(ws_html_attribute_of(element, WS_STR("type")),
+                            "text email search password")
                ? WS_HOLDS_FIELD
                : 0;
   default: return ws_html_tag_is(element->tag, WS_TAG_HEADING) ? WS_HOLDS_HEADING : 0;

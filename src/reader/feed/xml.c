@@ -29,7 +29,7 @@ bool ws_xml_feed_is_likely(const ws_source *source) {
   ws_buffer converted = {0};
   ws_str start =
       ws_charset_to_utf8(ws_utf8_clip(source->body, SNIFFED_SIZE), WS_STR(""), false, &converted);
-  bool is_likely = ws_html_is_listed(first_name(start), "rss feed rdf");
+  bool is_likely = ws_str_is_listed(first_name(start), "rss feed rdf");
   ws_buffer_release(&converted);
   return is_likely;
 }
@@ -113,7 +113,7 @@ static ws_str keep(ws_feed *feed, ws_buffer *text) {
 }
 
 static bool says_html(const ws_html_node *element) {
-  return ws_html_is_listed(ws_html_attribute_of(element, WS_STR("type")), "html text/html");
+  return ws_str_is_listed(ws_html_attribute_of(element, WS_STR("type")), "html text/html");
 }
 
 /* `element` may be NULL. */
@@ -145,7 +145,7 @@ static void read_text(ws_feed *feed, ws_feed_item *item, const ws_html_node *par
   (has_elements(element) ? add_markup : ws_html_add_text)(&text, element);
   item->text = keep(feed, &text);
   item->is_html = has_elements(element) || says_html(element) ||
-                  ws_html_is_listed(element->text, "description content:encoded");
+                  ws_str_is_listed(element->text, "description content:encoded");
 }
 
 /* The feed's URL, as each xml:base down to `element` changes it. */
@@ -171,7 +171,7 @@ static void read_links(ws_feed *feed, ws_feed_item *item, const ws_html_node *pa
   ws_str page = linked(parent, "alternate");
   if (!page.len) page = text_of(feed, FIRST_OF(parent, {NULL, "link"}));
   const ws_html_node *guid = page.len ? NULL : FIRST_OF(parent, {NULL, "guid"});
-  if (guid && !ws_html_is_listed(ws_html_attribute_of(guid, WS_STR("ispermalink")), "false") &&
+  if (guid && !ws_str_is_listed(ws_html_attribute_of(guid, WS_STR("ispermalink")), "false") &&
       ws_str_starts_with(text_of(feed, guid), WS_STR("http")))
     page = text_of(feed, guid);
   ws_url base = base_of(feed, parent, url), resolved;

@@ -78,7 +78,7 @@ bool ws_formula_add_tex(ws_buffer *out, const ws_html_node *element) {
   bool is_katex = ws_formula_is_katex(element);
   if (!source.len && element->tag != GUMBO_TAG_MATH && !is_katex) return false;
   bool is_display =
-      ws_html_is_listed(ws_html_attribute_of(element, WS_STR("display")), "block") ||
+      ws_str_is_listed(ws_html_attribute_of(element, WS_STR("display")), "block") ||
       ws_str_ends_with_fold(ws_html_attribute_of(element, WS_STR("type")), WS_STR("display"));
   ws_buffer tex = {0}, cleaned = {0};
   if (!source.len) (is_katex ? ws_katex_add_tex : ws_mathml_add_tex)(&tex, element);

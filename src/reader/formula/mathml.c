@@ -29,7 +29,7 @@ static const struct {
 
 /* XHTML may give a name a prefix, as in "mml:mfrac". */
 static bool is_named(const ws_html_node *element, const char *names) {
-  return ws_html_is_listed(ws_xml_local_name(element), names);
+  return ws_str_is_listed(ws_xml_local_name(element), names);
 }
 
 void ws_mathml_add_symbols(ws_buffer *out, ws_str text) {
@@ -116,16 +116,16 @@ static void add_multiscripts(ws_buffer *out, const ws_html_node *element) {
 
 static const char *pattern_of(const ws_html_node *element) {
   /* A fraction without its line is a binomial coefficient. */
-  if (ws_html_is_listed(ws_html_attribute_of(element, WS_STR("linethickness")), "0 0px 0pt 0em"))
+  if (ws_str_is_listed(ws_html_attribute_of(element, WS_STR("linethickness")), "0 0px 0pt 0em"))
     return "{1 \\atop 2}";
   /* ℝ is not R, and a bold letter is a vector. */
   ws_str variant = ws_html_attribute_of(element, WS_STR("mathvariant"));
   if (variant.len && is_named(element, "mi")) {
-    if (ws_html_is_listed(variant, "double-struck")) return "\\mathbb{@}";
-    if (ws_html_is_listed(variant, "bold bold-italic")) return "\\mathbf{@}";
-    if (ws_html_is_listed(variant, "script")) return "\\mathcal{@}";
+    if (ws_str_is_listed(variant, "double-struck")) return "\\mathbb{@}";
+    if (ws_str_is_listed(variant, "bold bold-italic")) return "\\mathbf{@}";
+    if (ws_str_is_listed(variant, "script")) return "\\mathcal{@}";
   }
-  if (ws_html_is_listed(ws_html_attribute_of(element, WS_STR("notation")), "radical"))
+  if (ws_str_is_listed(ws_html_attribute_of(element, WS_STR("notation")), "radical"))
     return "\\sqrt{@}";
   /* Names such as "sin" must not run into their argument. */
   if (is_named(element, "mi") && element->end == element + 2 &&

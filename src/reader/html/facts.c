@@ -70,7 +70,7 @@ static bool marks_update(const ws_html_node *node) {
   static const char *const WORDS[] = {"updated",      "last updated", "modified",   "last modified",
                                       "aktualisiert", "mis à jour",   "actualizado"};
   if (node->tag != WS_HTML_TEXT_NODE) {
-    return ws_html_is_listed(ws_html_attribute_of(node, WS_STR("itemprop")), "dateModified") ||
+    return ws_str_is_listed(ws_html_attribute_of(node, WS_STR("itemprop")), "dateModified") ||
            (ws_html_has_class(node, "updated modified") && !ws_html_has_class(node, "published"));
   }
   ws_str text = ws_str_trim(node->text);
@@ -81,8 +81,8 @@ static bool marks_update(const ws_html_node *node) {
 }
 
 static bool names_author(const ws_html_node *element) {
-  return ws_html_is_listed(ws_html_attribute_of(element, WS_STR("rel")), "author") ||
-         ws_html_is_listed(ws_html_attribute_of(element, WS_STR("itemprop")), "author") ||
+  return ws_str_is_listed(ws_html_attribute_of(element, WS_STR("rel")), "author") ||
+         ws_str_is_listed(ws_html_attribute_of(element, WS_STR("itemprop")), "author") ||
          ws_html_has_class(element, "author author-name post-author entry-author byline");
 }
 
@@ -95,7 +95,7 @@ static void read_author(ws_page *page, const ws_content *content, const ws_html_
       ws_str text = ws_str_trim(node->text);
       bool is_label = text.len < 3 || ws_str_ends_with_fold(text, WS_STR(":")) ||
                       ws_str_ends_with_fold(text, WS_STR(" by")) ||
-                      ws_html_is_listed(text, "von par por author");
+                      ws_str_is_listed(text, "von par por author");
       if (!is_label && set_author(page, text)) return;
     }
   }

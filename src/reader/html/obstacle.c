@@ -88,8 +88,8 @@ bool ws_obstacle_check_for_bot_test(const ws_page *page, const ws_content *conte
 }
 
 static bool is_mount_point(const ws_html_node *element) {
-  return ws_html_is_listed(ws_html_attribute_of(element, WS_STR("id")),
-                           "app root __next __nuxt ___gatsby") ||
+  return ws_str_is_listed(ws_html_attribute_of(element, WS_STR("id")),
+                          "app root __next __nuxt ___gatsby") ||
          ws_str_equal(element->text, WS_STR("app-root"));
 }
 

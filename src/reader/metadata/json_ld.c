@@ -28,7 +28,7 @@ static void read_object(ws_json_ld *found, const ws_json_node *object, ws_arena 
 /* A page's main entity is read before the object that holds it, and so has the first say. */
 static void read_value(ws_json_ld *found, const ws_json_node *value, ws_arena *arena) {
   WS_JSON_EACH_ITEM (item, value) {
-    if (value->type == WS_JSON_ARRAY || ws_html_is_listed(ws_json_name(item), "@graph mainEntity"))
+    if (value->type == WS_JSON_ARRAY || ws_str_is_listed(ws_json_name(item), "@graph mainEntity"))
       read_value(found, item, arena);
   }
   if (value->type == WS_JSON_OBJECT) read_object(found, value, arena);

@@ -61,7 +61,7 @@ static ws_str raw_text_of(const ws_html_node *element) {
 static bool is_typed_as_thread(const ws_html_node *element) {
   ws_str url = ws_html_attribute_of(element, WS_STR("itemtype")), type = {0};
   while (url.len) type = ws_str_split(&url, '/');
-  return ws_html_is_listed(type, "DiscussionForumPosting QAPage");
+  return ws_str_is_listed(type, "DiscussionForumPosting QAPage");
 }
 
 ws_str ws_metadata_site_of(ws_str link) {
@@ -95,9 +95,9 @@ static bool is_address_of_thread(ws_str url) {
     ws_str segment = ws_str_split(&url, '/');
     /* As the last part, such a word is the subject of a page. */
     if ((url.len &&
-         ws_html_is_listed(segment, "forum forums discuss discussion discussions thread threads "
-                                    "questions comments issues")) ||
-        ws_html_is_listed(ws_str_split(&segment, '.'), "viewtopic showthread"))
+         ws_str_is_listed(segment, "forum forums discuss discussion discussions thread threads "
+                                   "questions comments issues")) ||
+        ws_str_is_listed(ws_str_split(&segment, '.'), "viewtopic showthread"))
       return true;
   }
   return false;
@@ -115,10 +115,10 @@ void ws_metadata_read(ws_metadata *metadata, ws_html_document *document, const w
     } else if (node->tag == GUMBO_TAG_BASE && !metadata->base.data) {
       metadata->base = ws_html_attribute_of(node, WS_STR("href"));
     } else if (node->tag == GUMBO_TAG_LINK) {
-      if (ws_html_is_listed(ws_html_attribute_of(node, WS_STR("rel")), "canonical"))
+      if (ws_str_is_listed(ws_html_attribute_of(node, WS_STR("rel")), "canonical"))
         address = ws_html_attribute_of(node, WS_STR("href"));
     } else if (node->tag == GUMBO_TAG_SCRIPT) {
-      if (ws_html_is_listed(ws_html_attribute_of(node, WS_STR("type")), "application/ld+json"))
+      if (ws_str_is_listed(ws_html_attribute_of(node, WS_STR("type")), "application/ld+json"))
         ws_json_ld_read(&metadata->linked, raw_text_of(node), &document->arena);
     } else if (node->tag == GUMBO_TAG_A) {
       if (!metadata->logo.len && ws_metadata_links_home(node)) metadata->logo = words_on(node);
@@ -133,5 +133,5 @@ void ws_metadata_read(ws_metadata *metadata, ws_html_document *document, const w
   metadata->is_thread |=
       metadata->linked.is_thread || (!metadata->linked.is_article && metadata->is_at_forum);
   metadata->is_article = metadata->linked.is_article || metadata->meta[WS_META_PUBLISHED].len ||
-                         ws_html_is_listed(metadata->meta[WS_META_TYPE], "article");
+                         ws_str_is_listed(metadata->meta[WS_META_TYPE], "article");
 }

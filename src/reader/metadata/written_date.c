@@ -50,7 +50,7 @@ static part part_of(ws_str word) {
     word = ws_str_skip(word, 1);
   }
   if (!found.digits) return (part){.month = month_named(word)};
-  return !word.len || ws_html_is_listed(word, "st nd rd th er o г") ? found : (part){0};
+  return !word.len || ws_str_is_listed(word, "st nd rd th er o г") ? found : (part){0};
 }
 
 static bool set_day(ws_date *date, part year, int month, part day) {
@@ -84,7 +84,7 @@ bool ws_written_date_find(ws_date *date, ws_str line) {
   part first = {0}, second = {0};
   ws_words words = ws_words_in(line);
   for (ws_word word; ws_words_next(&words, &word);) {
-    if (word.is_compound || ws_html_is_listed(word.text, "de del of 年 月 년 월")) continue;
+    if (word.is_compound || ws_str_is_listed(word.text, "de del of 年 月 년 월")) continue;
     part third = part_of(word.text);
     if (word.end < line.len) third.mark = line.data[word.end];
     if (read_parts(date, first, second, third)) return true;

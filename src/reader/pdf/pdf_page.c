@@ -23,7 +23,7 @@ typedef struct {
 static bool is_real_title(ws_str title) {
   const char *dot = ws_str_find_last(title, '.');
   ws_str ending = dot ? ws_str_between(dot + 1, title.data + title.len) : WS_STR("");
-  return !ws_html_is_listed(ending, "doc docx dvi indd odt pdf ppt pptx ps qxd rtf tex xls xlsx") &&
+  return !ws_str_is_listed(ending, "doc docx dvi indd odt pdf ppt pptx ps qxd rtf tex xls xlsx") &&
          !ws_str_starts_with(title, WS_STR("Microsoft Word - ")) &&
          !ws_str_equal_fold(title, WS_STR("untitled"));
 }

@@ -12,7 +12,7 @@ static ws_str own_source(const ws_html_node *image) {
   for (size_t i = 0; i < WS_COUNT(ATTRIBUTES); i++) {
     ws_str name = ws_str_of(ATTRIBUTES[i]), value = ws_str_trim(ws_html_attribute_of(image, name));
     if (!value.len || ws_str_starts_with_fold(value, WS_STR("data:")) ||
-        ws_html_is_listed(value, "true false"))
+        ws_str_is_listed(value, "true false"))
       continue;
     if (!ws_str_ends_with_fold(name, WS_STR("srcset"))) return value;
     ws_str first = ws_html_next_word(&value);
@@ -35,7 +35,7 @@ ws_str ws_image_source(const ws_html_node *image) {
 static bool is_rich(const ws_html_node *node) {
   if (node->tag == WS_HTML_TEXT_NODE) return memchr(node->text.data, '\\', node->text.len) != NULL;
   return ws_html_tag_is(node->tag, WS_TAG_HEADING) || node->tag == GUMBO_TAG_MATH ||
-         ws_html_is_listed(node->text, "img script sup sub pre code table blockquote");
+         ws_str_is_listed(node->text, "img script sup sub pre code table blockquote");
 }
 
 static bool is_plain(const ws_html_node *caption) {

@@ -19,7 +19,7 @@ static ws_str text_after(const ws_html_node *element) {
 static bool is_numerator(const ws_html_node *element) {
   if (!element || element->tag != GUMBO_TAG_SUP) return false;
   const ws_html_node *next = ws_html_next_element(element);
-  return next && next->tag == GUMBO_TAG_SUB && ws_html_is_listed(text_after(element), "/ ⁄");
+  return next && next->tag == GUMBO_TAG_SUB && ws_str_is_listed(text_after(element), "/ ⁄");
 }
 
 static bool links_within_page(const ws_html_node *element) {
@@ -45,7 +45,7 @@ ws_enclosure ws_inline_script_marks(const ws_html_node *element, ws_str text, ch
   ws_str after = text_after(element);
   char next = after.len ? *after.data : ' ';
   bool is_count = ws_is_digit(*text.data) && !ws_is_digit(last) && !ws_is_digit(next);
-  if (is_raised ? ws_html_is_listed(text, "st nd rd th ® ™ © * †") : last == ' ' || is_count)
+  if (is_raised ? ws_str_is_listed(text, "st nd rd th ® ™ © * †") : last == ' ' || is_count)
     return NONE;
   if (is_sum || (ws_is_alnum(next) && *text.data != '('))
     return (ws_enclosure){is_raised ? "^(" : "_(", ")"};
@@ -95,7 +95,7 @@ ws_str ws_inline_icon_name(const ws_html_node *cell) {
 }
 
 ws_str ws_inline_checkbox(const ws_html_node *input) {
-  if (!ws_html_is_listed(ws_html_attribute_of(input, WS_STR("type")), "checkbox") ||
+  if (!ws_str_is_listed(ws_html_attribute_of(input, WS_STR("type")), "checkbox") ||
       !ws_html_attribute_of(input, WS_STR("disabled")).data)
     return WS_STR("");
   return ws_html_attribute_of(input, WS_STR("checked")).data ? WS_STR("☑ ") : WS_STR("☐ ");

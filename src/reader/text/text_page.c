@@ -13,7 +13,7 @@ bool ws_text_page_convert(ws_page *page, const ws_source *source, ws_error *erro
   bool is_converted = !converted.failed;
   ws_buffer_release(&converted);
   /* In other text, such as a shell script, "#" starts a comment. */
-  if (ws_html_is_listed(source->media_type, "text/markdown text/x-markdown") ||
+  if (ws_str_is_listed(source->media_type, "text/markdown text/x-markdown") ||
       ws_str_ends_with_fold(source->url->path, WS_STR(".md")))
     ws_markdown_outline(page);
   return is_converted || ws_charset_failed(error);
