@@ -1,5 +1,6 @@
 #include "json/encode.h"
 
+#include <lauxlib.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,7 +25,7 @@ typedef struct {
   size_t promised; /* the least output that the tables read so far will need */
   size_t tables;
   int depth;
-  int type_key, order_key, remembered; /* stack indices */
+  int remembered; /* stack index */
   const char *problem;
 } json_writer;
 
@@ -187,14 +188,12 @@ static bool write_raw(json_writer *writer, int table) {
 /* The caller pops whatever this pushes. */
 static bool write_contents(json_writer *writer, int table) {
   lua_State *L = writer->L;
-  if (lua_getmetatable(L, table)) {
-    lua_pushvalue(L, writer->type_key);
-    ws_str type = lua_rawget(L, -2) == LUA_TSTRING ? string_at(L, -1) : WS_STR("");
-    if (ws_str_equal(type, WS_STR("raw"))) return write_raw(writer, table);
-    lua_pushvalue(L, writer->order_key);
-    if (lua_rawget(L, -3) == LUA_TTABLE) return write_object(writer, table, lua_gettop(L));
-    if (ws_str_equal(type, WS_STR("object"))) return write_object(writer, table, 0);
-  }
+  bool has_type = luaL_getmetafield(L, table, "__jsontype") == LUA_TSTRING;
+  ws_str type = has_type ? string_at(L, -1) : WS_STR("");
+  if (ws_str_equal(type, WS_STR("raw"))) return write_raw(writer, table);
+  if (luaL_getmetafield(L, table, "__jsonorder") == LUA_TTABLE)
+    return write_object(writer, table, lua_gettop(L));
+  if (ws_str_equal(type, WS_STR("object"))) return write_object(writer, table, 0);
   lua_Integer count = sequence_length(L, table);
   return count >= 0 ? write_array(writer, table, count) : write_object(writer, table, 0);
 }
@@ -270,16 +269,9 @@ const char *ws_json_encode(ws_buffer *out, lua_State *L, int index, size_t limit
   if (!lua_checkstack(L, SPARE_SLOTS)) return "out of memory";
   int top = lua_gettop(L);
   lua_pushvalue(L, index);
-  lua_pushliteral(L, "__jsontype");
-  lua_pushliteral(L, "__jsonorder");
   lua_pushnil(L);
-  json_writer writer = {.L = L,
-                        .out = out,
-                        .start = out->len,
-                        .limit = limit,
-                        .type_key = top + 2,
-                        .order_key = top + 3,
-                        .remembered = top + 4};
+  json_writer writer = {
+      .L = L, .out = out, .start = out->len, .limit = limit, .remembered = top + 2};
   if (!write_value(&writer, top + 1) || !has_room(&writer, 0)) out->len = writer.start;
   lua_settop(L, top);
   return writer.problem;

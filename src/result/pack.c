@@ -4,10 +4,12 @@
 
 #include "base/digest.h"
 
-/* Raise the number when the code below packs the same fields in another way. */
+/* Raise the number when the code below packs the same fields in another way. Doubles and members'
+ * integers are packed as they lie in memory, so the byte order is part of the format. */
 #define SPELL(...) #__VA_ARGS__ ";"
-static const char layout[] =
-    "answer-3;" WS_RESPONSE_FIELDS(SPELL, SPELL) "results;" WS_RESULT_FIELDS(SPELL, SPELL);
+#define SPELL_VALUE(macro) SPELL(macro)
+static const char layout[] = "answer-4;" SPELL_VALUE(__BYTE_ORDER__)
+    WS_RESPONSE_FIELDS(SPELL, SPELL) "results;" WS_RESULT_FIELDS(SPELL, SPELL);
 
 static ws_digest format;
 
@@ -45,20 +47,10 @@ static bool unpack_text(ws_str *in, ws_str *text) {
   return true;
 }
 
-typedef union {
-  double value;
-  uint64_t bits;
-} number_bits;
-
-static void pack_bits(ws_buffer *out, uint64_t bits) {
-  ws_pack_number(out, (uint32_t)(bits >> 32));
-  ws_pack_number(out, (uint32_t)bits);
-}
-
-static bool unpack_bits(ws_str *in, uint64_t *bits) {
-  uint32_t high, low;
-  if (!ws_unpack_number(in, &high) || !ws_unpack_number(in, &low)) return false;
-  *bits = (uint64_t)high << 32 | low;
+static bool unpack_bytes(ws_str *in, void *out, size_t size) {
+  if (in->len < size) return false;
+  memcpy(out, in->data, size);
+  *in = ws_str_skip(*in, size);
   return true;
 }
 
@@ -68,21 +60,20 @@ static void pack_members(ws_buffer *out, ws_members members) {
     ws_pack_text(out, member->name);
     ws_pack_number(out, member->type);
     ws_pack_text(out, member->text);
-    pack_bits(out, (uint64_t)member->integer);
+    ws_buffer_add(out, (ws_str){(const char *)&member->integer, sizeof member->integer});
   }
 }
 
 static bool unpack_members(ws_str *in, ws_given *given) {
   uint32_t count, type;
-  uint64_t bits;
   if (!ws_unpack_number(in, &count)) return false;
   while (count-- > 0) {
     ws_member member;
     if (!unpack_text(in, &member.name) || !ws_unpack_number(in, &type) ||
-        type > WS_MEMBER_BOOLEAN || !unpack_text(in, &member.text) || !unpack_bits(in, &bits))
+        type > WS_MEMBER_BOOLEAN || !unpack_text(in, &member.text) ||
+        !unpack_bytes(in, &member.integer, sizeof member.integer))
       return false;
     member.type = type;
-    member.integer = (int64_t)bits;
     if (!ws_member_is_valid(&member)) return false;
     given->count = ws_members_insert(given->members, given->count, &member);
   }
@@ -100,7 +91,7 @@ static void pack_record(ws_buffer *out, const ws_field *field, const void *recor
     } else if (field->type == WS_FIELD_MEMBERS) {
       pack_members(out, WS_MEMBERS_OF(record, field));
     } else {
-      pack_bits(out, (number_bits){.value = WS_NUMBER_OF(record, field)}.bits);
+      ws_buffer_add(out, (ws_str){(const char *)&WS_NUMBER_OF(record, field), sizeof(double)});
     }
   }
 }
@@ -109,17 +100,12 @@ static inline bool unpack_field(ws_str *in, const ws_field *field, ws_given *giv
   ws_given_clear(given);
   if (field->type < WS_FIELD_LINES) return unpack_text(in, &given->text);
   if (field->type == WS_FIELD_MEMBERS) return unpack_members(in, given);
+  if (field->type != WS_FIELD_LINES) return unpack_bytes(in, &given->number, sizeof(double));
   uint32_t count;
-  if (field->type == WS_FIELD_LINES) {
-    if (!ws_unpack_number(in, &count) || count > WS_MAX_LINES) return false;
-    while (given->count < count) {
-      if (!unpack_text(in, &given->lines[given->count++])) return false;
-    }
-    return true;
+  if (!ws_unpack_number(in, &count) || count > WS_MAX_LINES) return false;
+  while (given->count < count) {
+    if (!unpack_text(in, &given->lines[given->count++])) return false;
   }
-  number_bits number;
-  if (!unpack_bits(in, &number.bits)) return false;
-  given->number = number.value;
   return true;
 }
 
