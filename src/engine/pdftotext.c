@@ -7,14 +7,11 @@
 
 enum { MEMORY_MIB = 1024, OUTPUT_MIB = 128, HEADER_REACH = 1024, STATUS_NOT_PERMITTED = 3 };
 
-static bool holds(ws_str bytes, const char *text) {
-  return bytes.len && memmem(bytes.data, bytes.len, text, strlen(text));
-}
-
 /* Viewers allow stray bytes before the header. Text may quote it, but has no NUL. */
 bool ws_is_pdf(ws_str body) {
   return ws_str_starts_with(ws_str_trim(body), WS_STR("%PDF-")) ||
-         (holds(ws_utf8_clip(body, HEADER_REACH), "%PDF-") && memchr(body.data, 0, body.len));
+         (ws_str_contains(ws_utf8_clip(body, HEADER_REACH), WS_STR("%PDF-")) &&
+          memchr(body.data, 0, body.len));
 }
 
 static bool explain(ws_child_outcome outcome, ws_str pdf, ws_error *error) {
@@ -38,7 +35,8 @@ static bool explain(ws_child_outcome outcome, ws_str pdf, ws_error *error) {
   default:
     /* It gives one status for a missing password and for a broken file. */
     return ws_error_set(error, WS_ERROR_OTHER,
-                        outcome.code == STATUS_NOT_PERMITTED || holds(pdf, "/Encrypt")
+                        outcome.code == STATUS_NOT_PERMITTED ||
+                                ws_str_contains(pdf, WS_STR("/Encrypt"))
                             ? "the PDF is locked with a password"
                             : "the PDF is damaged: pdftotext cannot read it");
   }

@@ -130,7 +130,7 @@ static int close_server(lua_State *L) {
   return 0;
 }
 
-static void push_metatable(lua_State *L) {
+static void define_server(lua_State *L) {
   static const luaL_Reg methods[] = {
       {"set_limits", set_limits},
       {"run", run},
@@ -141,31 +141,21 @@ static void push_metatable(lua_State *L) {
       {"load", load},
       {"refusals", refusals},
       {"drain", drain},
-      {"__close", close_server},
-      {"__gc", close_server},
       {NULL, NULL},
   };
-  luaL_newmetatable(L, SERVER_TYPE);
-  luaL_setfuncs(L, methods, 0);
-  lua_pushvalue(L, -1);
-  lua_setfield(L, -2, "__index");
+  ws_define_type(L, SERVER_TYPE, methods, close_server);
 }
 
 int ws_lua_server_listen(lua_State *L) {
   const char *address = luaL_checkstring(L, 1);
   int port = (int)luaL_checkinteger(L, 2);
-  ws_server *server = lua_newuserdatauv(L, sizeof *server, 0);
-  *server = (ws_server){0};
-  push_metatable(L);
-  lua_setmetatable(L, -2);
+  define_server(L);
+  ws_server *server = ws_push_object(L, SERVER_TYPE, sizeof *server);
   ws_process_raise_descriptor_limit();
   ws_error error = {0};
   int listener = ws_listener_open(address, &port, &error);
-  if (listener >= 0 && ws_server_open(server, listener, &error)) {
-    lua_pushinteger(L, port);
-  } else {
-    lua_pushnil(L);
-    lua_pushstring(L, error.message);
-  }
+  if (listener < 0 || !ws_server_open(server, listener, &error))
+    return ws_return_problem(L, error.message);
+  lua_pushinteger(L, port);
   return 2;
 }

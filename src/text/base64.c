@@ -10,29 +10,19 @@ void ws_base64_add(ws_buffer *out, ws_str bytes) {
   out->len += len;
 }
 
-/* -1 for what is no digit. */
-static int value_of(char c) {
-  if (ws_is_alpha(c)) return c >= 'a' ? c - 'a' + 26 : c - 'A';
-  if (ws_is_digit(c)) return c - '0' + 52;
-  if (c == '+' || c == '-') return 62;
-  return c == '/' || c == '_' ? 63 : -1;
-}
-
 bool ws_base64_add_decoded(ws_buffer *out, ws_str text) {
-  uint32_t bits = 0;
-  int bit_count = 0;
-  bool is_padded = false;
+  struct base64_decode_ctx decoder;
+  base64_decode_init(&decoder);
+  /* Nettle would insist on exactly the right padding. */
+  while (text.len > 0 && (text.data[text.len - 1] == '=' || ws_is_space(text.data[text.len - 1])))
+    text.len--;
   for (size_t i = 0; i < text.len; i++) {
-    is_padded |= text.data[i] == '=';
-    if (text.data[i] == '=' || ws_is_space(text.data[i])) continue;
-    int value = value_of(text.data[i]);
-    if (value < 0 || is_padded) return false;
-    bits = bits << 6 | (uint32_t)value;
-    bit_count += 6;
-    if (bit_count < 8) continue;
-    bit_count -= 8;
-    ws_buffer_add_char(out, (char)(bits >> bit_count & 0xFF));
+    char c = text.data[i];
+    uint8_t byte;
+    int count = base64_decode_single(&decoder, &byte, c == '-' ? '+' : c == '_' ? '/' : c);
+    if (count < 0) return false;
+    if (count > 0) ws_buffer_add_char(out, (char)byte);
   }
   /* A last digit alone holds no whole byte. */
-  return bit_count != 6;
+  return decoder.bits != 6;
 }

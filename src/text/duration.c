@@ -2,15 +2,11 @@
 
 /* A fraction is passed over. */
 static bool take_number(ws_str *text, double *number) {
-  size_t at = 0;
-  for (*number = 0; at < text->len && ws_is_digit(text->data[at]); at++) {
-    *number = *number * 10 + (text->data[at] - '0');
-  }
-  if (at == 0) return false;
-  if (at < text->len && text->data[at] == '.') {
-    for (at++; at < text->len && ws_is_digit(text->data[at]);) at++;
-  }
-  *text = ws_str_trim(ws_str_skip(*text, at));
+  uint64_t whole, fraction;
+  if (!ws_str_take_digits(text, 10, SIZE_MAX, &whole)) return false;
+  if (ws_str_take(text, WS_STR("."))) ws_str_take_digits(text, 10, SIZE_MAX, &fraction);
+  *number = (double)whole;
+  *text = ws_str_trim(*text);
   return true;
 }
 

@@ -28,12 +28,9 @@ static size_t count_quotes(ws_str text) {
 
 /* A value without a dot is usually part of a command, as in "mvn site:deploy". */
 static bool names_site(ws_str value) {
-  static const char *const suffixes[] = {"com", "edu", "gov", "info", "int", "mil", "net", "org"};
   if (value.len == 0) return false;
   if (memchr(value.data, '.', value.len)) return true;
-  for (size_t i = 0; i < WS_COUNT(suffixes); i++) {
-    if (ws_str_equal_fold(value, ws_str_of(suffixes[i]))) return true;
-  }
+  if (ws_str_is_listed(value, "com edu gov info int mil net org")) return true;
   return value.len == 2 && ws_is_alpha(value.data[0]) && ws_is_alpha(value.data[1]);
 }
 

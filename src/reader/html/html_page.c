@@ -26,12 +26,10 @@ typedef struct {
 
 /* The URL in a refresh such as "0; url='/new'". Empty when there is none, or it is not due soon. */
 static ws_str refresh_target(ws_str content) {
-  int seconds = 0;
+  uint64_t seconds;
   content = ws_str_trim(content);
-  for (; content.len && ws_is_digit(*content.data); content = ws_str_skip(content, 1)) {
-    seconds = seconds * 10 + (*content.data - '0');
-    if (seconds > LONGEST_FORWARD_SECONDS) return WS_STR("");
-  }
+  ws_str_take_digits(&content, 10, SIZE_MAX, &seconds);
+  if (seconds > LONGEST_FORWARD_SECONDS) return WS_STR("");
   ws_str_split(&content, ws_str_starts_with(content, WS_STR(",")) ? ',' : ';');
   ws_str target = ws_str_trim(content), rest = target;
   if (ws_str_equal_fold(ws_str_trim(ws_str_split(&rest, '=')), WS_STR("url"))) {

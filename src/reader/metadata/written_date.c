@@ -44,11 +44,9 @@ static int month_named(ws_str word) {
 }
 
 static part part_of(ws_str word) {
-  part found = {0};
-  for (; word.len && found.digits < 4 && ws_is_digit(*word.data); found.digits++) {
-    found.number = found.number * 10 + (*word.data - '0');
-    word = ws_str_skip(word, 1);
-  }
+  uint64_t number;
+  size_t digits = ws_str_take_digits(&word, 10, 4, &number);
+  part found = {.number = (int)number, .digits = (int)digits};
   if (!found.digits) return (part){.month = month_named(word)};
   return !word.len || ws_str_is_listed(word, "st nd rd th er o г") ? found : (part){0};
 }
