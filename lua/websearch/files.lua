@@ -83,9 +83,6 @@ end
 ---@return boolean? ok
 ---@return string? problem
 function files.create(path, text, is_private)
-  for slash in path:gmatch "[^/]()/" do
-    core.system.make_folder(path:sub(1, slash - 1))
-  end
   return core.system.create_file(path, text, is_private)
 end
 

@@ -7,10 +7,10 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/folders.h"
 #include "binding/functions.h"
 #include "sandbox/value.h"
 
@@ -123,15 +123,13 @@ static int list_folder(lua_State *L) {
   return 1;
 }
 
-static int make_folder(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
-  return luaL_fileresult(L, mkdir(path, S_IRWXU) == 0 || errno == EEXIST, path);
-}
-
-/* (path, text, is_private) never replaces a file. */
+/* (path, text, is_private) makes the folders above it too, and never replaces a file. */
 static int create_file(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   ws_str text = ws_value_check_text(L, 2);
+  char copy[PATH_MAX] = "";
+  snprintf(copy, sizeof copy, "%s", path);
+  ws_folders_make_above(copy);
   int descriptor =
       open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, lua_toboolean(L, 3) ? 0600 : 0666);
   if (descriptor < 0) return luaL_fileresult(L, false, path);
@@ -160,7 +158,6 @@ void ws_bind_system(lua_State *L) {
       {"release_signals", ws_lua_release_signals},
       {"raise_sigpipe", ws_lua_raise_sigpipe},
       {"list_folder", list_folder},
-      {"make_folder", make_folder},
       {"create_file", create_file},
       {"run", ws_lua_run},
       {NULL, NULL},

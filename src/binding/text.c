@@ -37,8 +37,7 @@ static scratch *push_scratch(lua_State *L, int argument_count) {
 /* `text` may be in the scratch buffer. */
 static int give(lua_State *L, const scratch *self, ws_str text) {
   ws_value_check_memory(L, self->buffer.failed || self->arena.failed);
-  ws_value_push_text(L, text);
-  return 1;
+  return ws_return_text(L, text);
 }
 
 static int plain_line(lua_State *L) {
@@ -47,10 +46,7 @@ static int plain_line(lua_State *L) {
   return give(L, self, ws_plain_line(text, &self->buffer));
 }
 
-static int trim(lua_State *L) {
-  ws_value_push_text(L, ws_str_trim(ws_value_check_text(L, 1)));
-  return 1;
-}
+static int trim(lua_State *L) { return ws_return_text(L, ws_str_trim(ws_value_check_text(L, 1))); }
 
 static int redact(lua_State *L) {
   ws_str text = ws_value_check_text(L, 1);

@@ -15,13 +15,7 @@ static ws_str check_bytes(lua_State *L, int index) {
 }
 
 static int return_digest(lua_State *L, ws_digest digest) {
-  ws_value_push_text(L, ws_digest_bytes(&digest));
-  return 1;
-}
-
-static int return_buffer(lua_State *L, const ws_buffer *buffer) {
-  ws_value_push_text(L, ws_value_check_buffer(L, buffer));
-  return 1;
+  return ws_return_text(L, ws_digest_bytes(&digest));
 }
 
 static int helper_sha256(lua_State *L) { return return_digest(L, ws_digest_of(check_bytes(L, 1))); }
@@ -43,14 +37,14 @@ static int helper_hex(lua_State *L) {
 static int helper_base64(lua_State *L) {
   ws_buffer *out = ws_program_scratch(L);
   ws_base64_add(out, check_bytes(L, 1));
-  return return_buffer(L, out);
+  return ws_return_text(L, ws_value_check_buffer(L, out));
 }
 
 /* This one reads replies, which may have any type in any place. */
 static int helper_unbase64(lua_State *L) {
   ws_buffer *out = ws_program_scratch(L);
   if (lua_type(L, 1) == LUA_TSTRING && ws_base64_add_decoded(out, check_bytes(L, 1))) {
-    return return_buffer(L, out);
+    return ws_return_text(L, ws_value_check_buffer(L, out));
   }
   return ws_return_nil(L);
 }

@@ -168,8 +168,7 @@ static int element_attr(lua_State *L) {
     ws_sandbox_spend(L, attribute->name.len);
     if (!ws_str_equal_fold(attribute->name, name)) continue;
     ws_sandbox_spend(L, attribute->value.len);
-    ws_value_push_text(L, attribute->value);
-    return 1;
+    return ws_return_text(L, attribute->value);
   }
   return ws_return_nil(L);
 }
@@ -220,8 +219,7 @@ static int element_index(lua_State *L) {
                       lua_isstring(L, 2) ? lua_tostring(L, 2) : luaL_typename(L, 2));
   }
   ws_sandbox_spend(L, element->text.len + value.len);
-  ws_value_push_text(L, value);
-  return 1;
+  return ws_return_text(L, value);
 }
 
 static int element_equals(lua_State *L) {

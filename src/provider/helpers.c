@@ -33,11 +33,6 @@ static bool take_text(lua_State *L, int index, ws_str *text) {
   return text->data != NULL;
 }
 
-static int return_text(lua_State *L, ws_str text) {
-  ws_value_push_text(L, text);
-  return 1;
-}
-
 static int helper_get(lua_State *L) {
   int last = lua_gettop(L);
   if (last == 0) return ws_return_nil(L);
@@ -58,18 +53,18 @@ static int helper_header(lua_State *L) {
   if (!reply) return luaL_error(L, "this helper works only in a hook that is given a reply");
   ws_sandbox_spend(L, reply->headers.len);
   ws_str value = ws_reply_header(reply, name);
-  return value.len > 0 ? return_text(L, value) : ws_return_nil(L);
+  return value.len > 0 ? ws_return_text(L, value) : ws_return_nil(L);
 }
 
 static int helper_text(lua_State *L) {
   ws_str html;
-  return take_text(L, 1, &html) ? return_text(L, ws_html_text(html, ws_program_scratch(L)))
+  return take_text(L, 1, &html) ? ws_return_text(L, ws_html_text(html, ws_program_scratch(L)))
                                 : ws_return_nil(L);
 }
 
 static int helper_trim(lua_State *L) {
   ws_str text;
-  return take_text(L, 1, &text) ? return_text(L, ws_str_trim(text)) : ws_return_nil(L);
+  return take_text(L, 1, &text) ? ws_return_text(L, ws_str_trim(text)) : ws_return_nil(L);
 }
 
 /* The start of a long text, cut after a word where one ends nearby. */
@@ -79,12 +74,12 @@ static int helper_clip(lua_State *L) {
   ws_str text;
   if (!take_text(L, 1, &text)) return ws_return_nil(L);
   text = ws_str_trim(text);
-  if (text.len <= (size_t)size) return return_text(L, text);
+  if (text.len <= (size_t)size) return ws_return_text(L, text);
   ws_str start = ws_utf8_clip(text, (size_t)size);
   size_t end = start.len;
   while (end > 0 && start.len - end < LONGEST_WORD_BYTES && !ws_is_space(text.data[end])) end--;
   if (ws_is_space(text.data[end])) start.len = end;
-  return_text(L, ws_str_trim(start));
+  ws_value_push_text(L, ws_str_trim(start));
   lua_pushliteral(L, "…");
   lua_concat(L, 2);
   return 1;
@@ -95,7 +90,7 @@ static int return_converted(lua_State *L, void (*add)(ws_buffer *, ws_str)) {
   if (!take_text(L, 1, &text)) return ws_return_nil(L);
   ws_buffer *out = ws_program_scratch(L);
   add(out, text);
-  return return_text(L, ws_value_check_buffer(L, out));
+  return ws_return_text(L, ws_value_check_buffer(L, out));
 }
 
 static int helper_escape(lua_State *L) { return return_converted(L, ws_url_add_escaped); }
@@ -109,7 +104,7 @@ static int helper_resolve(lua_State *L) {
   bool is_found = take_text(L, 1, &base_text) && take_text(L, 2, &reference) &&
                   ws_url_parse(&base, base_text, arena) &&
                   ws_url_resolve(&url, &base, reference, arena);
-  return is_found ? return_text(L, url.text) : ws_return_nil(L);
+  return is_found ? ws_return_text(L, url.text) : ws_return_nil(L);
 }
 
 static int helper_seconds(lua_State *L) {
@@ -126,13 +121,13 @@ static int helper_seconds(lua_State *L) {
 static int helper_day(lua_State *L) {
   ws_date date;
   if (!ws_date_from_seconds(&date, luaL_checkinteger(L, 1))) return ws_return_nil(L);
-  return return_text(L, (ws_str){date.iso, strlen("YYYY-MM-DD")});
+  return ws_return_text(L, (ws_str){date.iso, strlen("YYYY-MM-DD")});
 }
 
 static int helper_timestamp(lua_State *L) {
   ws_date date;
   if (!ws_date_from_seconds(&date, luaL_optinteger(L, 1, time(NULL)))) return ws_return_nil(L);
-  return return_text(L, ws_str_of(date.iso));
+  return ws_return_text(L, ws_str_of(date.iso));
 }
 
 static int helper_xml(lua_State *L) {
@@ -191,7 +186,7 @@ static int helper_filter_dates(lua_State *L) {
 
 static int store_get(lua_State *L) {
   ws_str value = ws_tokens_get(&program_of(L)->tokens, ws_value_check_text(L, 1));
-  return value.data ? return_text(L, value) : ws_return_nil(L);
+  return value.data ? ws_return_text(L, value) : ws_return_nil(L);
 }
 
 static int store_set(lua_State *L) {
@@ -216,7 +211,7 @@ static int json_decode(lua_State *L) {
 
 static int json_encode(lua_State *L) {
   luaL_checkany(L, 1);
-  return return_text(L, ws_program_encode(L, 1));
+  return ws_return_text(L, ws_program_encode(L, 1));
 }
 
 static const luaL_Reg helpers[] = {

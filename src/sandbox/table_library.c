@@ -5,6 +5,7 @@
 
 #include "sandbox/library.h"
 #include "sandbox/sandbox.h"
+#include "sandbox/value.h"
 
 #define PROXY "list proxy"
 
@@ -35,10 +36,9 @@ static int proxy_len(lua_State *L) {
 
 static void wrap_list(lua_State *L, int index) {
   luaL_checktype(L, index, LUA_TTABLE);
-  lua_newuserdatauv(L, 0, 1);
+  ws_push_object(L, PROXY, 0);
   lua_pushvalue(L, index);
   lua_setiuservalue(L, -2, 1);
-  luaL_setmetatable(L, PROXY);
   lua_replace(L, index);
 }
 

@@ -131,6 +131,11 @@ int ws_return_problem(lua_State *L, const char *problem) {
   return 2;
 }
 
+int ws_return_text(lua_State *L, ws_str text) {
+  ws_value_push_text(L, text);
+  return 1;
+}
+
 int ws_return_nil(lua_State *L) {
   lua_pushnil(L);
   return 1;

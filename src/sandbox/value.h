@@ -65,9 +65,10 @@ void ws_value_append(lua_State *L);
 /* Pushes a table with the error's fields. */
 void ws_push_error(lua_State *L, const ws_error *error);
 
-/* A C function's results: nil and that table, nil and a message, or nil alone. */
+/* A C function's results: nil and that table, nil and a message, a text, or nil alone. */
 int ws_return_error(lua_State *L, const ws_error *error);
 int ws_return_problem(lua_State *L, const char *problem);
+int ws_return_text(lua_State *L, ws_str text);
 int ws_return_nil(lua_State *L);
 
 /* Pushes a zeroed userdata of that type, with room for one user value. */

@@ -128,7 +128,6 @@ core.json = {}
 ---@field release_signals fun() dies by one that was caught
 ---@field raise_sigpipe fun()
 ---@field list_folder fun(path: string): string[]?, string?
----@field make_folder fun(path: string): boolean?, string?
 ---@field create_file fun(path: string, text: string, is_private: boolean?): boolean?, string?
 ---@field run fun(words: string[], seconds: number): string?, string?
 core.system = {}
