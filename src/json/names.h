@@ -2,38 +2,40 @@
 #ifndef WS_JSON_NAMES_H
 #define WS_JSON_NAMES_H
 
-#include <limits.h>
 #include <stdint.h>
 
 #include "base/arena.h"
 
-/* Bounds the time for one look-up. */
-enum { WS_JSON_MAX_NAMES = 256 };
+/* With twice as many slots, a search soon meets a free one. */
+enum { WS_JSON_MAX_NAMES = 256, WS_JSON_NAME_SLOTS = 2 * WS_JSON_MAX_NAMES };
 
 typedef struct {
-  uint32_t lengths[UCHAR_MAX + 1]; /* of the names that start with each byte; they rule out most */
+  uint16_t slots[WS_JSON_NAME_SLOTS]; /* a hash table of positions in `list`, from 1 */
   ws_texts list;
   bool keeps_all; /* it was given more than WS_JSON_MAX_NAMES */
 } ws_json_names;
 
-static inline uint32_t ws_json_length_bit(ws_str name) { return UINT32_C(1) << name.len % 32; }
-
-static inline unsigned char ws_json_first_byte(ws_str name) {
-  return name.len ? (unsigned char)name.data[0] : 0;
+/* The slot that holds `name`, or the free one where it belongs. */
+static inline size_t ws_json_names_slot(const ws_json_names *names, ws_str name) {
+  size_t slot = name.len ? (unsigned char)name.data[0] * 31U + name.len : 0;
+  for (;; slot++) {
+    size_t position = names->slots[slot %= WS_JSON_NAME_SLOTS];
+    if (!position || ws_str_equal(names->list.items[position - 1], name)) return slot;
+  }
 }
 
 static inline bool ws_json_names_has(const ws_json_names *names, ws_str name) {
-  return names->lengths[ws_json_first_byte(name)] & ws_json_length_bit(name) &&
-         ws_texts_contain(names->list, name);
+  return names->slots[ws_json_names_slot(names, name)];
 }
 
 /* Adds the view itself, not a copy. A zeroed set is empty and ready. */
 static inline void ws_json_names_add(ws_json_names *names, ws_arena *arena, ws_str name) {
-  if (ws_json_names_has(names, name)) return;
+  size_t slot = ws_json_names_slot(names, name);
+  if (names->slots[slot]) return;
   names->keeps_all = names->list.count == WS_JSON_MAX_NAMES;
   if (names->keeps_all) return;
-  names->lengths[ws_json_first_byte(name)] |= ws_json_length_bit(name);
   ws_texts_add(&names->list, arena, name);
+  if (!arena->failed) names->slots[slot] = (uint16_t)names->list.count;
 }
 
 #endif

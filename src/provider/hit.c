@@ -26,8 +26,6 @@ static void push_mapped_keys(lua_State *L, int fields, const char *name) {
   }
 }
 
-static bool is_path(ws_str name) { return name.len > 0 && memchr(name.data, '.', name.len); }
-
 static void push_keys(ws_hit_reader *self, int response) {
   lua_State *L = self->L;
   /* For the keys, and for what one hit has under them. */
@@ -51,7 +49,7 @@ static void push_keys(ws_hit_reader *self, int response) {
   self->keys[WS_RESULT_FIELD_COUNT] = lua_gettop(L) + 1;
   self->has_paths = self->extra_names != 0;
   for (int key = self->keys[0]; self->is_mapped && key < self->keys[WS_RESULT_FIELD_COUNT]; key++) {
-    self->has_paths |= is_path(ws_value_text(L, key));
+    self->has_paths |= ws_json_path_is_dotted(ws_value_text(L, key));
   }
 }
 
@@ -106,7 +104,7 @@ void ws_record_read(lua_State *L, int index, ws_answer *answer, void *record,
 
 /* Replaces the nil on top with what a name such as "image.url" leads to in the hit. */
 static int follow_path(lua_State *L, int hit, ws_str path) {
-  if (!is_path(path)) return LUA_TNIL;
+  if (!ws_json_path_is_dotted(path)) return LUA_TNIL;
   lua_copy(L, hit, -1);
   while (path.len > 0) {
     if (!lua_istable(L, -1)) return LUA_TNIL;

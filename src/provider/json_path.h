@@ -7,6 +7,10 @@
 
 #include "json/tree.h"
 
+static inline bool ws_json_path_is_dotted(ws_str path) {
+  return path.len > 0 && memchr(path.data, '.', path.len);
+}
+
 /* What `node` has under the key at the index `key`: a position, a name, or failing that a path such
  * as "image.url". NULL when it has nothing there. */
 const ws_json_node *ws_json_path_find(const ws_json_node *node, lua_State *L, int key);
