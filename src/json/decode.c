@@ -68,30 +68,7 @@ static bool is_set_aside(const ws_json_node *node) {
          (node->type == WS_JSON_STRING && node->text_len >= LONG_STRING_BYTES);
 }
 
-static void write_value(ws_json_prepared *self, const ws_json_node *node,
-                        const ws_json_names *keep);
-
-static void write_items(ws_json_prepared *self, const ws_json_node *node,
-                        const ws_json_names *keep) {
-  ws_buffer *out = &self->text;
-  size_t start = out->len;
-  WS_JSON_EACH_ITEM (item, node) {
-    if (item->name && keep && !ws_json_names_has(keep, ws_json_name(item))) continue;
-    self->decoded_size += item->name ? MEMBER_COST : ELEMENT_COST;
-    if (out->len > start) ws_buffer_add_char(out, ',');
-    if (item->name) {
-      write_string(self, ws_json_name(item));
-      ws_buffer_add_char(out, ':');
-    }
-    write_value(self, item, keep);
-  }
-  if (out->len > start || node->size == 1) return;
-  self->decoded_size += MEMBER_COST;
-  ws_buffer_add(out, WS_STR("\"" WS_JSON_CUT "\":true"));
-}
-
-static void write_value(ws_json_prepared *self, const ws_json_node *node,
-                        const ws_json_names *keep) {
+static void write_value(ws_json_prepared *self, const ws_json_node *node) {
   ws_buffer *out = &self->text;
   if (is_set_aside(node)) {
     self->has_set_aside = true;
@@ -106,23 +83,27 @@ static void write_value(ws_json_prepared *self, const ws_json_node *node,
   default:
     self->decoded_size += TABLE_COST;
     ws_buffer_add_char(out, is_object ? '{' : '[');
-    write_items(self, node, keep);
+    WS_JSON_EACH_ITEM (item, node) {
+      self->decoded_size += is_object ? MEMBER_COST : ELEMENT_COST;
+      if (item > node + 1) ws_buffer_add_char(out, ',');
+      if (is_object) {
+        write_string(self, ws_json_name(item));
+        ws_buffer_add_char(out, ':');
+      }
+      write_value(self, item);
+    }
     ws_buffer_add_char(out, is_object ? '}' : ']');
   }
 }
 
-const char *ws_json_prepare_tree(ws_json_prepared *prepared, const ws_json_names *keep) {
+const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_json_names *keep) {
   ws_buffer_clear(&prepared->text);
   prepared->decoded_size = FIXED_COST;
   prepared->has_set_aside = false;
-  if (prepared->tree.root) write_value(prepared, prepared->tree.root, keep);
-  prepared->decoded_size += prepared->text.len;
-  return prepared->text.failed ? "out of memory" : NULL;
-}
-
-const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_json_names *keep) {
   const char *problem = ws_json_parse(&prepared->tree, text, keep);
-  return problem ? problem : ws_json_prepare_tree(prepared, NULL);
+  if (prepared->tree.root) write_value(prepared, prepared->tree.root);
+  prepared->decoded_size += prepared->text.len;
+  return prepared->text.failed ? "out of memory" : problem;
 }
 
 static void push_number(lua_State *L, const char *text) {

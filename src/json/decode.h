@@ -30,9 +30,6 @@ void ws_json_release(ws_json_prepared *prepared);
 /* As ws_json_parse. Calls no Lua. */
 const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_json_names *keep);
 
-/* The same for a `tree` that is parsed already, and may hold more than `keep`. */
-const char *ws_json_prepare_tree(ws_json_prepared *prepared, const ws_json_names *keep);
-
 /* Pushes the value (nil for a lone null) and returns NULL, or pushes nothing and says what is
  * wrong, as above. lua-cjson leaks when Lua runs out of memory under it, so a caller with a memory
  * cap checks `decoded_size` first and lifts the cap meanwhile. */

@@ -64,8 +64,9 @@ static bool parse_container(parser *self, ws_str name, ws_json_type type, char c
       return false;
     ws_json_skip_space(in);
   }
+  /* An empty table would pass for an empty list, and so for "no hits". */
   bool looks_empty = has_cut && self->nodes->len == start + sizeof(ws_json_node);
-  if (looks_empty && !add_node(self, WS_JSON_BOOLEAN, WS_STR(WS_JSON_CUT), WS_STR("true")))
+  if (looks_empty && !add_node(self, WS_JSON_BOOLEAN, WS_STR("(cut)"), WS_STR("true")))
     return false;
 
   ws_json_node *node = (void *)(self->nodes->data + start);

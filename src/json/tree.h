@@ -44,10 +44,6 @@ typedef struct {
   size_t max_size;          /* the caller's limit on the bytes of `nodes`, or 0 */
 } ws_json_tree;
 
-/* The one member of an object whose own were all cut. Left empty, it would pass for an empty list,
- * and so for "no hits". */
-#define WS_JSON_CUT "(cut)"
-
 /* The problem of a document that passes `max_size`. */
 extern const char ws_json_too_large[];
 

@@ -205,7 +205,7 @@ static int store_set(lua_State *L) {
 
 static int json_decode(lua_State *L) {
   ws_str text;
-  const char *problem = take_text(L, 1, &text) ? ws_program_push_json(L, text) : "no text";
+  const char *problem = take_text(L, 1, &text) ? ws_program_push_json(L, text, NULL) : "no text";
   return problem ? ws_return_problem(L, problem) : 1;
 }
 

@@ -57,7 +57,7 @@ static const ws_json_node *parse_reply(const ws_hit_reader *reader, int results,
   lua_State *L = reader->L;
   ws_program *program = ws_sandbox_owner(L);
   const ws_json_names *reads = program->reads;
-  if (!reads || reads->keeps_all) return ws_reply_json_for_hits(L, NULL);
+  if (!reads || reads->keeps_all) return ws_program_parse_reply(L, NULL);
   ws_json_names names = {0};
   for (size_t i = 0; i < reads->list.count; i++) {
     ws_json_names_add(&names, &program->arena, reads->list.items[i]);
@@ -66,7 +66,7 @@ static const ws_json_node *parse_reply(const ws_hit_reader *reader, int results,
   ws_json_path_add_names(&names, &program->arena, ws_value_text(L, results));
   ws_json_path_add_names(&names, &program->arena, ws_value_text(L, news));
   if (program->arena.failed) luaL_error(L, "out of memory");
-  return ws_reply_json_for_hits(L, &names);
+  return ws_program_parse_reply(L, &names);
 }
 
 /* A script that means to pass the service's list on may find a text there, such as "none". */

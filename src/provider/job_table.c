@@ -33,7 +33,7 @@ static void set_position(lua_State *L, const ws_pager *pager) {
     ws_field_set_number(L, name, (double)ws_pager_number(pager));
   } else if (!pager->token_is_json) {
     ws_field_set_text(L, "token", pager->token);
-  } else if (!ws_program_push_json(L, pager->token)) {
+  } else if (!ws_program_push_json(L, pager->token, NULL)) {
     lua_setfield(L, -2, "token");
   }
 }

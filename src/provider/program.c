@@ -29,18 +29,15 @@ ws_buffer *ws_program_scratch(lua_State *L) {
   return &program->scratch;
 }
 
-const char *ws_program_parse_json(lua_State *L, ws_str text, const ws_json_names *keep) {
-  ws_program *program = ws_sandbox_owner(L);
-  program->reply_json.has_hits = false;
-  const char *problem = ws_json_parse(&program->json.tree, text, keep);
-  /* A document with too many values to list would not fit into the sandbox either. */
+/* A document with too many values to list would not fit into the sandbox either. */
+static const char *check_size(lua_State *L, const char *problem) {
   if (problem == ws_json_too_large) ws_sandbox_charge(L, ws_sandbox_memory_cap(L) + 1);
   return problem;
 }
 
-const char *ws_program_push_parsed(lua_State *L, const ws_json_names *keep) {
+const char *ws_program_push_json(lua_State *L, ws_str text, const ws_json_names *keep) {
   ws_program *program = ws_sandbox_owner(L);
-  const char *problem = ws_json_prepare_tree(&program->json, keep);
+  const char *problem = check_size(L, ws_json_prepare(&program->json, text, keep));
   if (problem) return problem;
   ws_sandbox_begin_core_work(L, program->json.decoded_size);
   problem = ws_json_push(L, &program->json);
@@ -48,9 +45,12 @@ const char *ws_program_push_parsed(lua_State *L, const ws_json_names *keep) {
   return problem;
 }
 
-const char *ws_program_push_json(lua_State *L, ws_str text) {
-  const char *problem = ws_program_parse_json(L, text, NULL);
-  return problem ? problem : ws_program_push_parsed(L, NULL);
+const ws_json_node *ws_program_parse_reply(lua_State *L, const ws_json_names *keep) {
+  ws_program *program = ws_sandbox_owner(L);
+  if (!program->reply || program->json_problem) return NULL;
+  ws_json_tree *tree = &program->json.tree;
+  program->json_problem = check_size(L, ws_json_parse(tree, program->reply->body, keep));
+  return tree->root;
 }
 
 ws_str ws_program_encode(lua_State *L, int index) {

@@ -3,7 +3,6 @@
 #define WS_PROVIDER_PROGRAM_H
 
 #include "engine/attempt.h"
-#include "provider/reply_json.h"
 #include "provider/tokens.h"
 #include "rank/stem.h"
 #include "sandbox/sandbox.h"
@@ -26,7 +25,6 @@ typedef struct {
   unsigned overruns;    /* in this probation */
   ws_tokens tokens;
   ws_json_prepared json;
-  ws_reply_json reply_json;
   ws_stemmer stemmer;
   ws_buffer scratch;
   ws_arena arena; /* scratch too */
@@ -61,11 +59,10 @@ void ws_program_call_prelude(lua_State *L, const char *name, int index);
 ws_buffer *ws_program_scratch(lua_State *L);
 
 /* Pushes the value, or pushes nothing and says what is wrong with the text. */
-const char *ws_program_push_json(lua_State *L, ws_str text);
+const char *ws_program_push_json(lua_State *L, ws_str text, const ws_json_names *keep);
 
-/* Its two halves. The first fills `json.tree`, and the second may cut that further. */
-const char *ws_program_parse_json(lua_State *L, ws_str text, const ws_json_names *keep);
-const char *ws_program_push_parsed(lua_State *L, const ws_json_names *keep);
+/* The reply's JSON, valid until any other is read. NULL where `reply.json` would be nil. */
+const ws_json_node *ws_program_parse_reply(lua_State *L, const ws_json_names *keep);
 
 /* Encodes the value at `index` into the program's scratch buffer, or raises. */
 ws_str ws_program_encode(lua_State *L, int index);

@@ -69,7 +69,9 @@ static int make_field(lua_State *L) {
                          "fields, not the reply");
   }
   if (ws_str_equal(name, WS_STR("json"))) {
-    if (!ws_reply_json_push(L)) return 0;
+    if (program->json_problem) return 0;
+    program->json_problem = ws_program_push_json(L, reply->body, program->reads);
+    if (program->json_problem) return 0;
   } else if (ws_str_equal(name, WS_STR("headers"))) {
     push_headers(L, program);
   } else if (ws_str_equal(name, WS_STR("body"))) {
@@ -105,7 +107,7 @@ void ws_reply_push(lua_State *L, ws_str tag) {
   lua_createtable(L, 0, 4);
   program->reply_table = lua_topointer(L, -1);
   ws_field_set_number(L, "status", program->reply->status);
-  if (tag.len > 0 && !ws_program_push_json(L, tag)) lua_setfield(L, -2, "tag");
+  if (tag.len > 0 && !ws_program_push_json(L, tag, NULL)) lua_setfield(L, -2, "tag");
   ws_program_push(L, WS_PROGRAM_REPLY_METATABLE);
   lua_setmetatable(L, -2);
 }

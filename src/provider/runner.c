@@ -39,7 +39,7 @@ static void load(lua_State *L, ws_program *program) {
   ws_helpers_push(L);
   lua_pushvalue(L, -1);
   lua_setglobal(L, "ws");
-  const char *problem = ws_program_push_json(L, program->settings);
+  const char *problem = ws_program_push_json(L, program->settings, NULL);
   if (problem) luaL_error(L, "its settings cannot be read: %s", problem);
   if (lua_getfield(L, -1, "settings") == LUA_TTABLE) ws_fields_watch(L, "settings", NULL);
   ws_program_keep(L, WS_PROGRAM_SETTINGS);
@@ -130,7 +130,6 @@ bool ws_program_run(ws_program *program, ws_attempt *attempt, lua_CFunction body
                                             hook_seconds(program, attempt), deadline);
   program->attempt = NULL;
   program->reply_table = NULL;
-  program->reply_json.has_hits = false;
   ws_json_recycle(&program->json);
   ws_arena_release(&program->arena);
   if (status == WS_SANDBOX_OK) return true;
@@ -164,6 +163,5 @@ void ws_program_release(ws_program *program) {
   ws_tokens_release(&program->tokens);
   ws_stemmer_release(&program->stemmer);
   ws_json_release(&program->json);
-  ws_arena_release(&program->reply_json.arena);
   ws_buffer_release(&program->scratch);
 }

@@ -53,7 +53,8 @@ void ws_sign_push_request(lua_State *L, const ws_script_request *request) {
   set_address(L, &request->http.url);
   set_headers(L, request->http.headers);
   ws_field_set_text(L, "body", request->http.body);
-  if (request->tag.len > 0 && !ws_program_push_json(L, request->tag)) lua_setfield(L, -2, "tag");
+  if (request->tag.len > 0 && !ws_program_push_json(L, request->tag, NULL))
+    lua_setfield(L, -2, "tag");
   if (program->attempt->task->diagnostics) ws_fields_watch(L, "the request to sign", known_fields);
 }
 
