@@ -46,6 +46,10 @@ describe("a script that would run for minutes is stopped, with its line", functi
     ["table.move"] = "table.move({}, 1, 1e15, 2)",
     ["table.insert"] = endless .. "table.insert(t, 1, 1)",
     ["table.remove"] = endless .. "table.remove(t, 1)",
+    ["shifts of a long list"] = "local t = {} for i = 1, 9e4 do t[i] = i end "
+      .. "while true do table.insert(t, 1, table.remove(t, 1)) end",
+    ["a shift of a sparse list"] = "local t = {} for i = 40, 0, -1 do t[1 << i] = i end "
+      .. "while true do table.insert(t, 1, 1) end",
     ["table.sort"] = endless .. "table.sort(t)",
     ["table.sort with a C order"] = endless .. "table.sort(t, rawequal)",
     ["table.sort of long strings"] = long

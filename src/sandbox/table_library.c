@@ -9,6 +9,8 @@
 
 #define PROXY "list proxy"
 
+enum { LONGEST_UNWATCHED_LIST = 100000, BYTES_PER_ITEM = 16 };
+
 /* Replaces the proxy, which is the first argument, with its list. */
 static void unwrap(lua_State *L) {
   ws_sandbox_step(L);
@@ -47,9 +49,23 @@ static int call_on_proxy(lua_State *L) {
   return ws_wrap_call_original(L);
 }
 
+/* Shifting a list is several times slower through the proxy, and a script may do it for each item.
+ * Without a metatable, the list's length says beforehand what it costs. */
+static int shift(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  size_t length = lua_rawlen(L, 1);
+  if (lua_getmetatable(L, 1)) {
+    lua_pop(L, 1);
+    return call_on_proxy(L);
+  }
+  if (length > LONGEST_UNWATCHED_LIST) return call_on_proxy(L);
+  ws_sandbox_spend(L, length * BYTES_PER_ITEM);
+  return ws_wrap_call_original(L);
+}
+
 /* Appending has no loop. */
 static int table_insert(lua_State *L) {
-  return lua_gettop(L) == 2 ? ws_wrap_call_original(L) : call_on_proxy(L);
+  return lua_gettop(L) == 2 ? ws_wrap_call_original(L) : shift(L);
 }
 
 /* A move within one list must look like one, so that it does not overwrite what it has yet to read.
@@ -72,7 +88,7 @@ void ws_table_library_amend(lua_State *L) {
   luaL_setfuncs(L, metamethods, 0);
   lua_pop(L, 1);
   ws_wrap_function(L, "concat", call_on_proxy);
-  ws_wrap_function(L, "remove", call_on_proxy);
+  ws_wrap_function(L, "remove", shift);
   ws_wrap_function(L, "sort", call_on_proxy);
   ws_wrap_function(L, "unpack", call_on_proxy);
   ws_wrap_function(L, "insert", table_insert);
