@@ -81,19 +81,20 @@ static void read_abilities(lua_State *L, ws_provider *provider) {
 }
 
 /* Reads what every kind of provider has, and returns its handle. */
-static int finish(lua_State *L, ws_provider *provider, bool is_in_host) {
+static int finish(lua_State *L, ws_provider *provider, bool runs_in_host) {
   read_abilities(L, provider);
   provider->fingerprint = ws_digest_of(ws_field_push_text(L, PROVIDER, "fingerprint"));
   provider->secrets = ws_field_copy_list(L, PROVIDER, "secrets", &provider->arena);
   provider->literals = ws_field_copy_list(L, PROVIDER, "literals", &provider->arena);
   provider->key_advice = ws_field_copy(L, PROVIDER, "key_advice", &provider->arena);
   provider->is_last_resort = ws_field_is_true(L, PROVIDER, "is_last_resort");
+  provider->runs_in_host = runs_in_host;
   provider->limits = (ws_gate_limits){
       .concurrency = ws_field_size(L, PROVIDER, "max_concurrent_requests", 1),
       .rate = ws_field_number(L, PROVIDER, "requests_per_second", INFINITY),
       .is_rate_fixed = ws_field_is_true(L, PROVIDER, "is_rate_fixed"),
-      .is_shared = !is_in_host,
-      .is_exempt = is_in_host,
+      .is_shared = !runs_in_host,
+      .is_exempt = runs_in_host,
   };
   ws_store *store = provider->limits.is_shared ? provider->engine->limiter.store : NULL;
   ws_shared_health_init(&provider->shared_health, &provider->health, store, &provider->fingerprint);

@@ -47,7 +47,8 @@ struct ws_provider {
   ws_texts literals; /* the strings in its script, which can hold neither a key nor a query */
   ws_str key_advice; /* follows an auth error: "check the key in NAME_API_KEY" */
   bool is_last_resort;
-  ws_url *origins; /* where a script's requests may go */
+  bool runs_in_host; /* as against in a sandbox */
+  ws_url *origins;   /* where a script's requests may go */
   size_t origin_count;
 
   ws_gate *gate; /* NULL for the reader, which has one for each host */

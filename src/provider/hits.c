@@ -85,7 +85,7 @@ static bool read_sections(lua_State *L, int index, ws_attempt *attempt) {
   bool has_path = lua_getfield(L, index, "results") == LUA_TSTRING;
   has_path |= lua_getfield(L, index, "news") == LUA_TSTRING;
   /* A provider in the host has no reply. */
-  has_path &= !attempt->provider->limits.is_exempt;
+  has_path &= !attempt->provider->runs_in_host;
   /* No script code runs from here on, so nothing replaces the nodes. */
   const ws_json_node *root = has_path ? parse_reply(&reader, results, news) : NULL;
   if (has_path && !root) return false;

@@ -74,7 +74,7 @@ static void read_more(lua_State *L, int index, ws_attempt *attempt) {
   if (type != LUA_TNIL && pager->paging->by != WS_BY_TOKEN) {
     pager->more = lua_toboolean(L, -1) ? WS_ON : WS_OFF;
   } else if (lua_toboolean(L, -1)) {
-    pager->token_is_json = type == LUA_TTABLE && !attempt->provider->limits.is_exempt;
+    pager->token_is_json = type == LUA_TTABLE && !attempt->provider->runs_in_host;
     if (!pager->token_is_json && !lua_isstring(L, -1)) luaL_error(L, "more must be the next token");
     ws_str token = pager->token_is_json ? ws_program_encode(L, -1) : ws_value_check_text(L, -1);
     if (token.len > MAX_TOKEN_BYTES) luaL_error(L, "more is larger than %d bytes", MAX_TOKEN_BYTES);

@@ -27,7 +27,7 @@ ws_str ws_answer_line(ws_answer *answer, ws_str text) {
   return keep(answer, ws_plain_line(text, &answer->plain));
 }
 
-ws_str ws_answer_document(ws_answer *answer, ws_str text) {
+static ws_str clean_document(ws_answer *answer, ws_str text) {
   return keep(answer, ws_plain_document(text, &answer->plain));
 }
 
@@ -102,7 +102,7 @@ void ws_answer_fill(ws_answer *answer, void *record, const ws_field *field, cons
   ws_date date;
   switch (field->type) {
   case WS_FIELD_LINE: WS_TEXT_OF(record, field) = clean_text(answer, text, given->is_html); break;
-  case WS_FIELD_DOCUMENT: WS_TEXT_OF(record, field) = ws_answer_document(answer, text); break;
+  case WS_FIELD_DOCUMENT: WS_TEXT_OF(record, field) = clean_document(answer, text); break;
   case WS_FIELD_URL:
     /* An allowlist names sites, whose media often come from other hosts. */
     if (read_url(answer, &url, text) && !ws_domains_block(answer->rules.domains, &url)) {

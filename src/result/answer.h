@@ -92,9 +92,8 @@ void ws_answer_fill(ws_answer *answer, void *record, const ws_field *field, cons
 /* Counts a hit that is not kept, and lists it if the rules say so. */
 void ws_answer_drop(ws_answer *answer, ws_str url, ws_drop_reason reason);
 
-/* A clean copy in the answer's arena, as one line or as a document. */
+/* A clean copy in the answer's arena, as one line. */
 ws_str ws_answer_line(ws_answer *answer, ws_str text);
-ws_str ws_answer_document(ws_answer *answer, ws_str text);
 
 /* Adds "PROVIDER: text", unless the answer has that warning already. */
 void ws_answer_warn(ws_answer *answer, ws_str text);
