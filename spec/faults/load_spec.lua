@@ -1,4 +1,5 @@
 local child = require "spec.network.child"
+local eventually = require "spec.support.eventually"
 local nginx = require "spec.support.nginx"
 local rig = require "spec.routing.rig"
 local server = require "spec.support.server"
@@ -18,6 +19,26 @@ describe("under load", function()
     end, {}, { descriptors = 1024, timeout = 150 })
     assert.same({ first = 10000 }, outcome.tally)
     assert.is_true(outcome.descriptors < 100)
+  end)
+
+  it("a burst of replies reaches the host 32 at a time, and none is lost", function()
+    local mock <close> = server.start { ["*"] = rig.HELD }
+    local wide = { max_concurrent_requests = 100 }
+    local engine <close> = rig.engine({ mock.url }, rig.with(wide, { first = wide }))
+    local answered, most = 0, 0
+    for _, query in ipairs(rig.queries(100)) do
+      engine:start(query, LONG, function(response) answered = answered + #response.results end)
+    end
+    rig.step_until_sent(engine, mock, 100)
+    mock:release()
+    eventually(function() return mock:open() == 0 end)
+    eventually(function()
+      local before = answered
+      engine:step()
+      most = math.max(most, answered - before)
+      return answered == 100
+    end)
+    assert.is_true(most <= 32, most)
   end)
 
   for name, host in pairs { ["an address"] = "127.0.0.1", ["a name"] = "localhost" } do

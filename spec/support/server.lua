@@ -29,6 +29,7 @@ function Mock:release() self:ask "release" end
 function Mock:requests() return self:ask "requests" end
 function Mock:state() return self:ask "state" end
 function Mock:connections() return self:ask("count", "connections") end
+function Mock:open() return self:ask("count", "open") end
 function Mock:max_open() return self:ask("count", "max_open") end
 function Mock:request_count() return self:ask("count", "requests") end
 

@@ -7,10 +7,11 @@
 
 #include "base/clock.h"
 
-/* After this long a step leaves due timers to the next, so that the host gets its turn. A burst of
- * replies is then handed over a few dozen at a time, and each group reuses the last one's memory.
- */
-static const double SLICE_SECONDS = 0.001;
+/* After this long a step leaves due timers to the next, so that the host gets its turn. */
+static const double SLICE_SECONDS = 0.01;
+/* So it does after this many sockets or workers' results. A burst of replies then reaches the host
+ * in groups, and each group reuses the memory of the one before. */
+enum { DEFERRED_PER_STEP = 32 };
 /* A timer that fires this late shows that the host has been away or busy. */
 static const double LATE_SECONDS = 0.1;
 
@@ -61,7 +62,9 @@ void ws_loop_step(ws_loop *loop) {
   uv_run(&loop->uv, UV_RUN_NOWAIT);
   double now = loop->last_poll = ws_clock_now();
   double slice_end = now + SLICE_SECONDS;
+  int deferred = 0;
   for (ws_timer *timer; (timer = loop->timers.first) && timer->due <= now && now < slice_end;) {
+    if (timer->is_backdated && ++deferred > DEFERRED_PER_STEP) break;
     void (*fire)(ws_timer *) = timer->fire;
     bool has_real_time = timer->due != WS_SOON && !timer->is_backdated;
     if (has_real_time && now - timer->due > LATE_SECONDS) loop->last_late = now;
