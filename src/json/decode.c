@@ -1,6 +1,6 @@
 /* lua-cjson is given the document in the one dialect that all its versions read alike. They round,
- * clamp or misread numbers, and read strings a byte at a time. So numbers and long strings are set
- * aside: each is replaced by its node's position in the tree, and put back afterwards. */
+ * clamp or misread numbers. So each number is replaced by its node's position in the tree, and put
+ * back afterwards. */
 #include "json/decode.h"
 
 #include <lauxlib.h>
@@ -16,8 +16,6 @@ enum {
   ELEMENT_COST = 48,
   STRING_COST = 56
 };
-
-enum { LONG_STRING_BYTES = 32 };
 
 static const char decoder_key[] = "websearch.json.decode";
 
@@ -63,21 +61,14 @@ static void write_string(ws_json_prepared *self, ws_str value) {
   ws_buffer_add_char(out, '"');
 }
 
-static bool is_set_aside(const ws_json_node *node) {
-  return node->type == WS_JSON_NUMBER ||
-         (node->type == WS_JSON_STRING && node->text_len >= LONG_STRING_BYTES);
-}
-
 static void write_value(ws_json_prepared *self, const ws_json_node *node) {
   ws_buffer *out = &self->text;
-  if (is_set_aside(node)) {
-    self->has_set_aside = true;
-    if (node->type == WS_JSON_STRING) self->decoded_size += STRING_COST + node->text_len;
-    ws_json_add_integer(out, node - self->tree.root);
-    return;
-  }
   bool is_object = node->type == WS_JSON_OBJECT;
   switch (node->type) {
+  case WS_JSON_NUMBER:
+    self->has_numbers = true;
+    ws_json_add_integer(out, node - self->tree.root);
+    break;
   case WS_JSON_STRING: write_string(self, ws_json_text(node)); break;
   case WS_JSON_BOOLEAN: ws_buffer_add(out, ws_json_text(node)); break;
   default:
@@ -99,7 +90,7 @@ static void write_value(ws_json_prepared *self, const ws_json_node *node) {
 const char *ws_json_prepare(ws_json_prepared *prepared, ws_str text, const ws_json_names *keep) {
   ws_buffer_clear(&prepared->text);
   prepared->decoded_size = FIXED_COST;
-  prepared->has_set_aside = false;
+  prepared->has_numbers = false;
   const char *problem = ws_json_parse(&prepared->tree, text, keep);
   if (prepared->tree.root) write_value(prepared, prepared->tree.root);
   prepared->decoded_size += prepared->text.len;
@@ -133,7 +124,7 @@ static void put_back(lua_State *L, const ws_json_node *root) {
     if (type == LUA_TTABLE) put_back(L, root);
     if (type != LUA_TNUMBER) continue;
     lua_pushvalue(L, -2);
-    push_without_items(L, root + lua_tointeger(L, -2));
+    push_number(L, root[lua_tointeger(L, -2)].text);
     lua_rawset(L, -5);
   }
 }
@@ -160,14 +151,14 @@ static int decode(lua_State *L) {
   const ws_json_prepared *prepared = lua_touserdata(L, 1);
   const ws_json_node *root = prepared->tree.root;
   if (!root) return 0;
-  if (is_set_aside(root)) {
-    push_without_items(L, root);
+  if (root->type == WS_JSON_NUMBER) {
+    push_number(L, root->text);
     return 1;
   }
   lua_getfield(L, LUA_REGISTRYINDEX, decoder_key);
   lua_pushlstring(L, prepared->text.data, prepared->text.len);
   lua_call(L, 1, 1);
-  if (prepared->has_set_aside) put_back(L, root);
+  if (prepared->has_numbers) put_back(L, root);
   return 1;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
   ws_json_tree tree;
   ws_buffer text;      /* for lua-cjson */
   size_t decoded_size; /* an upper estimate of the Lua memory that decoding takes */
-  bool has_set_aside;
+  bool has_numbers;
 } ws_json_prepared;
 
 /* As ws_buffer_recycle and ws_buffer_release. */
