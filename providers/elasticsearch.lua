@@ -27,7 +27,6 @@ local function to_result(hit, settings)
   local result = ws.mapped_hit(hit._source, settings, link)
   result.full_content = ws.first(ws.at(hit._source, settings.text_field))
   result.excerpts = ws.get(hit.highlight, settings.text_field)
-  result.snippet = not result.excerpts and ws.clip(result.full_content) or nil
   return result
 end
 

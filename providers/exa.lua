@@ -3,19 +3,12 @@
 local FIELDS = {
   url = "url",
   title = "title",
-  snippet = "snippet",
   published_at = "publishedDate",
   excerpts = "highlights",
   full_content = "text",
   author = "author",
   thumbnail_url = "image",
 }
-
--- A page may have text and no highlights.
-local function add_snippet(hit)
-  hit.snippet = not ws.get(hit.highlights, 1) and ws.clip(hit.text) or nil
-  return hit
-end
 
 local function ask(search, settings, tag)
   local last_day = not ws.period(search) and search.date_to
@@ -59,21 +52,17 @@ return {
     "include_full_content", "news",
   },
   categories = { news = true },
-  reads = {
-    "requestId", "results", "url", "title", "publishedDate", "highlights", "text", "author",
-    "image",
-  },
+  reads = { "requestId" },
 
   request = function(search, settings)
     return { ask(search, settings), search.news and ask(search, settings, "news") }
   end,
 
   response = function(reply)
-    local body = ws.table(reply.json)
     return {
-      [reply.tag or "results"] = ws.map(body.results, add_snippet),
+      [reply.tag or "results"] = "results",
       fields = FIELDS,
-      metadata = { request_id = body.requestId },
+      metadata = { request_id = ws.get(reply.json, "requestId") },
     }
   end,
 }

@@ -1,14 +1,7 @@
 -- Ollama's hosted web search, not the local server: https://docs.ollama.com/capabilities/web-search
 
 -- `content` is the whole page.
-local function to_result(hit)
-  return {
-    url = hit.url,
-    title = hit.title,
-    snippet = ws.clip(hit.content),
-    full_content = hit.content,
-  }
-end
+local FIELDS = { url = "url", title = "title", full_content = "content" }
 
 ---@type websearch.ProviderScript
 return {
@@ -17,6 +10,7 @@ return {
   settings = { api_key = { required = true, secret = true } },
   limits = { max_results = 10 },
   supports = { "include_full_content" },
+  reads = {},
 
   request = function(search, settings)
     return {
@@ -28,8 +22,8 @@ return {
 
   response = function(reply)
     -- With no hits, `results` may be null or missing.
-    if type(reply.json) == "table" and not next(reply.json) then return { results = {} } end
-    return { results = ws.map(ws.get(reply.json, "results"), to_result) }
+    local is_empty = type(reply.json) == "table" and not next(reply.json)
+    return { results = "results", fields = FIELDS, empty_if_missing = is_empty }
   end,
 
   failure = function(reply)

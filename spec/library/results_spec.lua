@@ -63,6 +63,14 @@ describe("a result", function()
     assert.equal(0.833, results[3].relevance_score)
   end)
 
+  it("takes a missing snippet from its first excerpt, or else from its content's start", function()
+    local page = "\n Lua\r\n\27" .. (" wörd"):rep(200)
+    assert.equal("given", cleaned({ snippet = "given", full_content = page }).snippet)
+    assert.equal("a", cleaned({ excerpts = { " ", "a", "b" }, full_content = page }).snippet)
+    assert.equal("Lua" .. (" wörd"):rep(82) .. "…", cleaned({ full_content = page }).snippet)
+    assert.equal("a b", cleaned({ snippet = " ", excerpts = {}, full_content = "a\nb" }).snippet)
+  end)
+
   it("has full content only when that was asked for", function()
     local answer = { results = { { url = "https://a.example/", full_content = "a\r\n\tb" } } }
     assert.is_nil(assert(engines.answered_with(answer)).results[1].full_content)

@@ -12,10 +12,10 @@
 #include "provider/relevance.h"
 #include "sandbox/value.h"
 #include "text/base64.h"
-#include "text/utf8.h"
+#include "text/plain.h"
 #include "json/encode.h"
 
-enum { MAX_WARNING_CALLS = 1000, SNIPPET_BYTES = 500, LONGEST_WORD_BYTES = 40 };
+enum { MAX_WARNING_CALLS = 1000 };
 
 static ws_program *program_of(lua_State *L) { return ws_sandbox_owner(L); }
 
@@ -25,8 +25,7 @@ static ws_attempt *attempt_of(lua_State *L) {
   return attempt;
 }
 
-/* A reply may have any type in any place, so text helpers return nil for other types.
- */
+/* A reply may have any type in any place, so text helpers return nil for other types. */
 static bool take_text(lua_State *L, int index, ws_str *text) {
   text->data = lua_tolstring(L, index, &text->len);
   if (text->data) ws_sandbox_spend(L, text->len);
@@ -67,22 +66,15 @@ static int helper_trim(lua_State *L) {
   return take_text(L, 1, &text) ? ws_return_text(L, ws_str_trim(text)) : ws_return_nil(L);
 }
 
-/* The start of a long text, cut after a word where one ends nearby. */
 static int helper_clip(lua_State *L) {
-  lua_Integer size = luaL_optinteger(L, 2, SNIPPET_BYTES);
+  lua_Integer size = luaL_optinteger(L, 2, WS_SNIPPET_BYTES);
   luaL_argcheck(L, size > 0, 2, "must be positive");
   ws_str text;
   if (!take_text(L, 1, &text)) return ws_return_nil(L);
-  text = ws_str_trim(text);
-  if (text.len <= (size_t)size) return ws_return_text(L, text);
-  ws_str start = ws_utf8_clip(text, (size_t)size);
-  size_t end = start.len;
-  while (end > 0 && start.len - end < LONGEST_WORD_BYTES && !ws_is_space(text.data[end])) end--;
-  if (ws_is_space(text.data[end])) start.len = end;
-  ws_value_push_text(L, ws_str_trim(start));
-  lua_pushliteral(L, "…");
-  lua_concat(L, 2);
-  return 1;
+  ws_buffer *scratch = ws_program_scratch(L);
+  text = ws_plain_clip(text, (size_t)size, scratch);
+  ws_value_check_buffer(L, scratch);
+  return ws_return_text(L, text);
 }
 
 static int return_converted(lua_State *L, void (*add)(ws_buffer *, ws_str)) {

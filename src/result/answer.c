@@ -137,6 +137,12 @@ bool ws_answer_is_full(const ws_answer *answer, ws_section_kind kind, bool is_pi
   return answer->sections[kind].count >= answer->rules.max_results + (is_pinned ? MAX_PINNED : 0);
 }
 
+static ws_str stand_in_snippet(ws_answer *answer, const ws_result *result, const ws_given *hit) {
+  if (result->excerpts.count > 0) return result->excerpts.items[0];
+  ws_str content = hit[WS_RESULT_full_content].text;
+  return ws_answer_line(answer, ws_plain_clip(content, WS_SNIPPET_BYTES, &answer->markup));
+}
+
 static void add(ws_answer *answer, ws_section_kind kind, const ws_given *hit) {
   ws_section *section = &answer->sections[kind];
   const ws_rules *rules = &answer->rules;
@@ -193,9 +199,7 @@ static void add(ws_answer *answer, ws_section_kind kind, const ws_given *hit) {
     if (i == WS_RESULT_full_content && !rules->wants_content) continue;
     if (can_fill(result, field, &hit[i])) ws_answer_fill(answer, result, field, &hit[i]);
   }
-  if (result->snippet.len == 0 && result->excerpts.count > 0) {
-    result->snippet = result->excerpts.items[0];
-  }
+  if (result->snippet.len == 0) result->snippet = stand_in_snippet(answer, result, hit);
   section->items = items;
 }
 

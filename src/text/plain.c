@@ -3,6 +3,8 @@
 #include "text/block.h"
 #include "text/utf8.h"
 
+enum { LONGEST_WORD_BYTES = 40 };
+
 static ws_block is_space(ws_block block) { return block == ' '; }
 static ws_block is_unprintable(ws_block block) { return (block < ' ') | (block == 0x7F); }
 
@@ -97,4 +99,17 @@ ws_str ws_plain_document(ws_str text, ws_buffer *scratch) {
     }
     clean = clean_start(text, false);
   }
+}
+
+ws_str ws_plain_clip(ws_str text, size_t size, ws_buffer *scratch) {
+  text = ws_str_trim(text);
+  if (text.len <= size) return text;
+  ws_str start = ws_utf8_clip(text, size);
+  size_t end = start.len;
+  while (end > 0 && start.len - end < LONGEST_WORD_BYTES && !ws_is_space(text.data[end])) end--;
+  if (ws_is_space(text.data[end])) start.len = end;
+  ws_buffer_clear(scratch);
+  ws_buffer_add(scratch, ws_str_trim(start));
+  ws_buffer_add(scratch, WS_STR("…"));
+  return ws_buffer_str(scratch);
 }

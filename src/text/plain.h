@@ -14,6 +14,12 @@ ws_str ws_plain_line(ws_str text, ws_buffer *scratch);
 /* A document: keeps spaces, tabs and line ends, and turns CRLF and CR into LF. */
 ws_str ws_plain_document(ws_str text, ws_buffer *scratch);
 
+enum { WS_SNIPPET_BYTES = 500 };
+
+/* The trimmed text, or else its first `size` bytes and an ellipsis. It is cut after a word where
+ * one ends nearby, and is not cleaned. */
+ws_str ws_plain_clip(ws_str text, size_t size, ws_buffer *scratch);
+
 /* Whether a character must never be shown raw: a control, a line separator, a bidirectional
  * override or a BOM. */
 static inline bool ws_plain_is_control(uint32_t character) {
