@@ -31,6 +31,20 @@ describe("the words of a query", function()
     end
   end)
 
+  it("favour notes whose words start alike, but find no note by that alone", function()
+    local v <close> = vault.new {
+      ["a.md"] = "Calc: see the menu for this and for other kuvatekstien settings.",
+      ["b.md"] = "Calc: see the menu for this and for other varmuuskopion settings.",
+      ["c.md"] = "Calc: see the menu for this and for other Seitennummer settings.",
+      ["d.md"] = "A confidential Seitenansicht.",
+    }
+    for query, first in pairs { ["calc varmuuskopioiden"] = "b", ["calc Seite"] = "c" } do
+      local results = v:search(query).results
+      assert.same({ query, first, 3 }, { query, results[1].id, #results })
+    end
+    assert.same({}, v:search("configuration").results)
+  end)
+
   it("are corrected when they match nothing, and the correction is named", function()
     local v <close> = vault.new(MIXED)
     for query, expected in pairs {

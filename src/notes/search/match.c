@@ -53,7 +53,8 @@ static double importance_of(const ws_match *self) {
 }
 
 static bool may_score(const ws_match *self, const ws_term *term, int note) {
-  if (term->is_minor && self->has_major_match && self->scores[note] == 0) return false;
+  bool may_find = !term->is_minor || (!term->is_prefix && !self->has_major_match);
+  if (!may_find && self->scores[note] == 0) return false;
   return ws_graph_measures(self->graph, note).languages & ~term->small_in;
 }
 
@@ -66,7 +67,7 @@ static void score_notes(ws_match *self, const ws_term *term, double weight) {
     for (; i < total && postings[i].note == note; i++) {
       count += postings[i].count;
       columns |= postings[i].columns;
-      score_part(self, &postings[i], weight);
+      if (!term->is_prefix) score_part(self, &postings[i], weight);
     }
     if (!may_score(self, term, note)) continue;
     double bonus = columns & 1U << WS_TEXT_NAMES      ? name_bonus
@@ -127,7 +128,7 @@ static void compare_with_last(ws_match *self, const ws_term *term) {
 void ws_match_term(ws_match *self, ws_db *db, ws_term *term) {
   ws_postings_clear(&self->current);
   for (int i = 0; i < term->stem_count; i++) {
-    ws_postings_add(&self->current, db, self->graph, term->stems[i].token,
+    ws_postings_add(&self->current, db, self->graph, term->stems[i].token, term->is_prefix,
                     term->stems[i].languages);
   }
   term->importance = importance_of(self);
@@ -140,7 +141,7 @@ void ws_match_term(ws_match *self, ws_db *db, ws_term *term) {
 
 void ws_match_phrase(ws_match *self, ws_db *db, ws_str tokens) {
   ws_postings_clear(&self->current);
-  ws_postings_add(&self->current, db, self->graph, tokens, ~0U);
+  ws_postings_add(&self->current, db, self->graph, tokens, false, ~0U);
   float best = 1;
   for (int note = 0; note < self->graph->count; note++) best = fmaxf(best, self->scores[note]);
   const ws_posting *postings = WS_ARRAY_ITEMS(self->current.postings, ws_posting);

@@ -47,10 +47,11 @@ int ws_postings_register(fts5_api *api) {
 void ws_postings_clear(ws_postings *self) { self->postings.len = self->places.len = 0; }
 
 void ws_postings_add(ws_postings *self, ws_db *db, const ws_graph *graph, ws_str tokens,
-                     unsigned languages) {
+                     bool is_prefix, unsigned languages) {
   collector context = {self, graph, languages};
   self->phrase.len = 0;
   ws_tokenizer_add_phrase(&self->phrase, tokens);
+  if (is_prefix) ws_buffer_add_char(&self->phrase, '*');
   ws_db_check_memory(db, self->phrase.failed);
   WS_DB_RUN(db, "SELECT collect(text, ?) FROM text WHERE text MATCH ?", "pt", &context,
             ws_buffer_str(&self->phrase));

@@ -25,9 +25,10 @@ typedef struct {
 
 void ws_postings_clear(ws_postings *self);
 
-/* Adds the occurrences of `tokens` in the notes that are in one of `languages`. */
+/* Adds the occurrences of `tokens` in the notes that are in one of `languages`. With `is_prefix`,
+ * the last token is only the start of a word. */
 void ws_postings_add(ws_postings *self, ws_db *db, const ws_graph *graph, ws_str tokens,
-                     unsigned languages);
+                     bool is_prefix, unsigned languages);
 
 /* A place is a row of the text table, then this many bits for a column and a word's position. */
 enum { WS_PLACE_BITS = 17 };

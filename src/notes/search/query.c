@@ -5,10 +5,12 @@
 
 enum { SMALL_WORDS_OF_A_SENTENCE = 2 };
 enum { LONGEST_PHRASE = 200 }; /* in bytes; a longer quotation is looked for by its opening */
+enum { SHORTEST_PREFIX = 4, LONGEST_PREFIX = 5 }; /* in letters */
 
 /* A plain word weighs 1. A compound weighs less because its parts count too, and a single character
  * because its pairs do. */
 static const double compound_weight = 0.25, character_weight = 0.7, respelling_weight = 0.5;
+static const double prefix_weight = 0.6;
 
 static void find_stems(ws_query *self, ws_stemmer *stemmer, ws_term *term) {
   size_t most = (size_t)__builtin_popcount(self->languages);
@@ -111,6 +113,29 @@ static void choose_small_words(const ws_query *self, ws_term *terms, int count) 
   }
 }
 
+/* An Arabic word starts with its article and its prepositions, which say nothing of it. */
+static bool has_telling_start(const ws_word *word) {
+  return word->writing != WS_WRITING_ARABIC && !word->is_compound &&
+         !ws_writing_is_unspaced(word->writing) && !ws_is_digit(word->text.data[0]) &&
+         ws_utf8_length(word->text) >= SHORTEST_PREFIX;
+}
+
+/* Stems miss derived words, compounds, and the second language of a note. Those mostly start as the
+ * query's word does. */
+static void add_prefixes(ws_query *self) {
+  for (int i = 0, count = ws_query_count(self); i < count; i++) {
+    ws_term term = *ws_query_term(self, i);
+    if (term.is_minor || term.small_in || !has_telling_start(&term.word)) continue;
+    term.stems = ws_arena_alloc(&self->arena, sizeof *term.stems);
+    if (!term.stems) return;
+    term.stems[0] = (ws_term_stem){ws_utf8_first(term.word.text, LONGEST_PREFIX), ~0U};
+    term.stem_count = 1;
+    term.is_prefix = term.is_minor = true;
+    term.weight *= prefix_weight;
+    WS_ARRAY_ADD(self->terms, term);
+  }
+}
+
 void ws_query_parse(ws_query *self, ws_stemmer *stemmer, ws_str text, unsigned languages) {
   self->text = ws_arena_copy(&self->arena, text);
   self->languages = languages;
@@ -132,6 +157,7 @@ void ws_query_parse(ws_query *self, ws_stemmer *stemmer, ws_str text, unsigned l
   ws_buffer_release(&list);
   ws_lookup_release(&numbers);
   find_phrases(self);
+  add_prefixes(self);
 }
 
 void ws_query_respell(ws_query *self, ws_stemmer *stemmer, ws_term *term, ws_str token,

@@ -21,7 +21,8 @@ typedef struct {
   unsigned small_in; /* the languages in which it is a small word */
   double weight;     /* how often the query has it, less for a part of a longer term */
   bool is_quoted;
-  bool is_minor; /* it adds to a note's score, but finds no note unless nothing else does */
+  bool is_minor;  /* it adds to a note's score, but finds no note unless nothing else does */
+  bool is_prefix; /* a minor term that matches any word with this start, and never finds a note */
   /* Set while it is looked up: */
   double importance; /* 0 when no note has it */
   ws_str respelling; /* the word that stands in for it, as a note spells it; or empty */

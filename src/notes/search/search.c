@@ -42,7 +42,7 @@ static void look_up(ws_note_search *self, ws_db *db) {
     return;
   }
   ws_match_term(&self->match, db, term);
-  if (term->importance > 0) ws_snippets_add_term(&self->snippets, term);
+  if (term->importance > 0 && !term->is_prefix) ws_snippets_add_term(&self->snippets, term);
   self->is_correcting = term->importance == 0 && ws_typos_may_correct(term) &&
                         self->respellings_tried++ < MOST_RESPELLINGS;
   if (!self->is_correcting) self->next_term++;
