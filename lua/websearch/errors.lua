@@ -49,6 +49,17 @@ function errors.check_argument(value, wanted, position, name, is_optional)
   error(message:format(position, name, wanted, type(value)), 3)
 end
 
+---Loads a C module that is built only where its libraries are installed.
+---@param name string
+---@param advice string the error for one that was not built
+---@return any module
+---@return websearch.Error? err
+function errors.require_optional(name, advice)
+  local is_loaded, module = pcall(require, name)
+  if is_loaded then return module end
+  return errors.config("%s", package.searchpath(name, package.cpath) and module or advice)
+end
+
 ---Whether it is the error that the `lua` interpreter makes of Ctrl-C, which must reach the program.
 ---@param raised any
 ---@return boolean

@@ -60,11 +60,9 @@ end
 ---@param args table
 ---@return integer status
 function serve.run(args)
-  local has_module, core = pcall(require, "websearch.serve.core")
-  if not has_module then
-    local message = "serve needs Linux and libmicrohttpd: install libmicrohttpd-dev, and rebuild"
-    return terminal.fail(errors.new("config", message))
-  end
+  local core, err = errors.require_optional("websearch.serve.core",
+    "serve needs Linux and libmicrohttpd: install libmicrohttpd-dev, and rebuild")
+  if err then return terminal.fail(err) end
   local service, listen = load_service(args)
   local address, port = service.settings.address, service.settings.port
   local server <close>, outcome = core.listen(address, port)

@@ -313,8 +313,8 @@ local notes = {}
 ---@return websearch.Notes?
 ---@return websearch.Error?
 function notes.open(settings)
-  local found, native = pcall(require, "websearch.notes.core")
-  if not found then return errors.config(MISSING_CORE) end
+  local native, load_error = errors.require_optional("websearch.notes.core", MISSING_CORE)
+  if load_error then return nil, load_error end
   if not is_path(settings.path) then
     return errors.config "path must name the folder of notes"
   end

@@ -25,11 +25,12 @@ local WEAK_KEYS = { __mode = "k" }
 ---@return websearch.Backends? backends
 ---@return websearch.Error? err
 function Backends.new(config, scheduler)
-  local has_redis, redis = true, nil
-  if config.redis then has_redis, redis = pcall(require, "websearch.redis") end
-  if not has_redis then
-    return errors.config "redis needs hiredis: install libhiredis-dev, and build websearch again"
+  local redis, load_error
+  if config.redis then
+    redis, load_error = errors.require_optional("websearch.redis",
+      "redis needs hiredis: install libhiredis-dev, and build websearch again")
   end
+  if load_error then return nil, load_error end
   local hedge_ms = config.hedge_ms == false and math.huge or config.hedge_ms
   local engine, err = core.new {
     max_concurrent_requests = config.max_concurrent_requests,
