@@ -70,7 +70,9 @@ static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, 
                        (own->prose && (own->holds & WS_HOLDS_HEADING))));
   if (has_substance && is_amid_paragraphs(page, element)) return true;
   if (purpose != WS_PURPOSE_MARGIN) return false;
-  if (own->prose && is_paragraph(page, element->previous)) return true;
+  /* A book's sidebars are boxes of text inside its sections. */
+  if (own->prose && (is_paragraph(page, element->previous) || ws_is_subsection(element->parent)))
+    return true;
   if (element->tag == GUMBO_TAG_ASIDE) return own->prose && element < around.article_end;
   if (is_header && (element < around.article_end || element < around.main_end)) return true;
   return own->prose >= WS_PARAGRAPH_SIZE && own->linked <= own->text / 10 &&
@@ -84,10 +86,7 @@ static bool is_boilerplate(const ws_survey *page, const ws_html_node *element, p
   if (purpose < WS_PURPOSE_MARGIN || (own->holds & WS_HOLDS_MAIN)) return false;
   if (purpose == WS_PURPOSE_COMMENTS && page->is_thread)
     return !own->prose && own->linked >= own->text / 4 * 3;
-  /* In a manual, a one-line "comment" is its author's remark, such as why a call is deprecated. */
-  if (purpose == WS_PURPOSE_COMMENTS && own->blocks == 1 && element < around.main_end &&
-      ws_survey_is_manual(page, page->content->nodes))
-    return false;
+  if (element < around.main_end && ws_survey_is_remark(page, element)) return false;
   bool is_menu =
       !own->prose && own->links >= WS_MENU_LINKS && own->text - own->linked < WS_PARAGRAPH_SIZE;
   if (purpose < WS_PURPOSE_FALLBACK && ws_node_holds(element, headline) && !is_menu) return false;

@@ -122,6 +122,12 @@ static bool leads_away(const ws_survey *page, const ws_html_node *element, place
   return is_line && is_teaser && links_within_site(element, site);
 }
 
+/* What looks like a byline under a manual's heading says such things as "Added in 2.1". */
+static bool describes_section(const ws_survey *page, const ws_html_node *byline) {
+  return byline->previous && ws_html_tag_is(byline->previous->tag, WS_TAG_HEADING) &&
+         ws_survey_is_manual(page, page->content->nodes);
+}
+
 static bool is_clutter(const ws_survey *page, const ws_html_node *element, place at, bool has_story,
                        ws_str site) {
   const ws_measure *own = ws_survey_of(page, element), *whole = page->measures;
@@ -134,7 +140,7 @@ static bool is_clutter(const ws_survey *page, const ws_html_node *element, place
   if (whole->prose < whole->text * 0.6 || !(at.is_at_edge || at.is_trailing || page->is_article))
     return false;
   if (ws_content_purpose(page->content, element) == WS_PURPOSE_BYLINE && own->prose < LARGEST_BOX)
-    return true;
+    return !describes_section(page, element);
   return has_story && leads_away(page, element, at, site);
 }
 

@@ -61,7 +61,9 @@ static bool names_site(const ws_metadata *metadata, const letters *text) {
 
 static ws_str without_site(ws_str title, const ws_metadata *metadata, bool may_guess) {
   ws_str guess = title = ws_utf8_clip(title, 2 * LONGEST_HEADLINE);
+  bool is_in_brackets = false;
   for (size_t at = 1; at < title.len; at++) {
+    if (title.data[at] == '(' || title.data[at] == ')') is_in_brackets = title.data[at] == '(';
     size_t length = separator_length(ws_str_skip(title, at));
     if (!length) continue;
     ws_str before = {title.data, at}, after = ws_str_skip(title, at + length);
@@ -70,7 +72,9 @@ static ws_str without_site(ws_str title, const ws_metadata *metadata, bool may_g
     if (names_site(metadata, &first)) return after;
     /* A site's name mostly comes last, and is short. A bar is seldom part of a headline. */
     bool is_bar = title.data[at + length / 2] == '|';
-    if (may_guess && (last.len <= first.len || (is_bar && first.len > SHORT_NAME))) guess = before;
+    bool is_likely = is_bar ? last.len <= first.len || first.len > SHORT_NAME
+                            : last.len <= first.len && !is_in_brackets;
+    if (may_guess && is_likely) guess = before;
     at += length - 1;
   }
   return guess;
@@ -113,22 +117,36 @@ static bool ends_title(const titles *known, const letters *heading) {
                 heading->len) == 0;
 }
 
-static bool links_home(const ws_html_node *heading) {
-  const ws_html_node *link =
-      heading->parent->tag == GUMBO_TAG_A ? heading->parent : ws_html_find(heading, GUMBO_TAG_A);
-  return link && ws_metadata_links_home(link);
+/* The link that holds all of a heading's words, or NULL. */
+static const ws_html_node *link_of(const ws_html_node *heading) {
+  if (heading->parent->tag == GUMBO_TAG_A) return heading->parent;
+  const ws_html_node *link = ws_html_find(heading, GUMBO_TAG_A);
+  if (!link || !ws_html_attribute_of(link, WS_STR("href")).data) return NULL;
+  WS_HTML_EACH_CHILD(child, heading) {
+    if (child->tag == WS_HTML_TEXT_NODE && !child->is_blank) return NULL;
+  }
+  return link;
 }
 
-/* Some pages make their headline of a <div> or a <p>. */
-static const ws_html_node *find_plain(const ws_content *content, const titles *known) {
-  if (known->stated.len < SHORTEST_PLAIN_HEADLINE) return NULL;
+/* A short title may also be the label of a menu's entry. */
+static bool can_be_plain_headline(const titles *known, const ws_html_node *block) {
+  if (known->stated.len >= SHORTEST_PLAIN_HEADLINE) return true;
+  ws_str classes = ws_html_attribute_of(block, WS_STR("class"));
+  return ws_str_ends_with_fold(classes, WS_STR("title")) || ws_str_is_listed(classes, "caption");
+}
+
+/* Some pages make their headline of a <div> or a <p>. Finds one that stands before `end`. */
+static const ws_html_node *find_plain(const ws_content *content, const titles *known,
+                                      const ws_html_node *end) {
+  if (!known->stated.len) return NULL;
   WS_CONTENT_EACH(node, content, content->nodes) {
+    if (node >= end) break;
     if (ws_content_purpose(content, node) >= WS_PURPOSE_MARGIN)
       node = node->end - 1;
     else if (node->tag == WS_HTML_TEXT_NODE && node->text.len >= known->stated.len &&
              node->text.len <= LONGEST_HEADLINE && node->parent->end == node->parent + 2 &&
              ws_html_tag_is(node->parent->tag, WS_TAG_BLOCK) &&
-             node->parent->tag != GUMBO_TAG_BODY) {
+             node->parent->tag != GUMBO_TAG_BODY && can_be_plain_headline(known, node->parent)) {
       letters text = letters_of(node->text);
       if (same_letters(&text, &known->stated)) return node->parent;
     }
@@ -142,17 +160,24 @@ typedef struct {
   bool follows_h1;
 } place;
 
+/* A heading that is a link, and ends the title, is likely the site's name above each page. */
+static bool is_masthead(const titles *known, const ws_html_node *heading, const letters *text) {
+  const ws_html_node *link = link_of(heading);
+  return link && !ws_str_starts_with(ws_html_attribute_of(link, WS_STR("href")), WS_STR("#")) &&
+         ends_title(known, text) && !same_letters(text, &known->stated);
+}
+
 /* Over 0.5 for a heading that may be the headline: an <h1>, or one much like the title. */
-static double score_of(const titles *known, const ws_html_node *heading, ws_str shown,
+static double score_of(const titles *known, const ws_html_node *heading, const letters *text,
                        place around) {
-  letters text = letters_of(shown);
-  if (!text.len || shown.len > LONGEST_HEADLINE || same_letters(&text, &known->site) ||
-      links_home(heading))
+  const ws_html_node *link = link_of(heading);
+  if (!text->len || same_letters(text, &known->site) || (link && ws_metadata_links_home(link)))
     return 0;
-  double score = likeness(known, &text);
-  if (heading->tag == GUMBO_TAG_H1) score += around.follows_h1 ? 0.4 : 0.7;
+  double score = likeness(known, text);
+  if (heading->tag == GUMBO_TAG_H1)
+    score += around.follows_h1 || is_masthead(known, heading, text) ? 0.4 : 0.7;
   if (heading < around.boilerplate_end) score -= 0.3;
-  if (heading < around.margin_end && ends_title(known, &text)) score -= 0.8;
+  if (heading < around.margin_end && ends_title(known, text)) score -= 0.8;
   return score;
 }
 
@@ -168,6 +193,12 @@ static ws_str opening_of(ws_str title) {
 static bool heads_one_section(const ws_html_node *heading) {
   size_t peers = 0;
   WS_HTML_EACH_CHILD(other, heading->parent) peers += other->tag == GUMBO_TAG_H1;
+  if (ws_is_subsection(heading->parent)) {
+    WS_HTML_EACH_CHILD(other, heading->parent->parent) {
+      peers += other != heading->parent && ws_is_subsection(other) &&
+               ws_html_find(other, GUMBO_TAG_H1);
+    }
+  }
   return heading->tag == GUMBO_TAG_H1 && peers > 1;
 }
 
@@ -180,8 +211,7 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
   note_trigrams(&known, metadata->meta[WS_META_TITLE]);
   note_trigrams(&known, metadata->linked.headline);
   const ws_html_node *best = NULL;
-  double best_score = 0.5;
-  bool is_like_title = false;
+  double best_score = 0.5, best_likeness = 0;
   place around = {content->nodes, content->nodes, false};
   ws_buffer text = {0};
   WS_CONTENT_EACH(node, content, content->nodes) {
@@ -193,17 +223,21 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
     if (!ws_html_tag_is(node->tag, WS_TAG_HEADING)) continue;
     ws_buffer_clear(&text);
     ws_content_add_text(&text, content, node, 4 * LONGEST_HEADLINE);
-    double score = score_of(&known, node, ws_str_trim(ws_buffer_str(&text)), around);
+    ws_str shown = ws_str_trim(ws_buffer_str(&text));
+    letters own = letters_of(shown);
+    double score = shown.len > LONGEST_HEADLINE ? 0 : score_of(&known, node, &own, around);
     if (score > best_score) {
       best = node;
       best_score = score;
-      letters own = letters_of(ws_buffer_str(&text));
-      is_like_title = !known.stated.len || likeness(&known, &own) >= 0.8;
+      best_likeness = known.stated.len ? likeness(&known, &own) : 1;
     }
-    around.follows_h1 |= node->tag == GUMBO_TAG_H1 && score > 0 && node >= around.boilerplate_end;
+    around.follows_h1 |= node->tag == GUMBO_TAG_H1 && score > 0 && node >= around.boilerplate_end && !is_masthead(&known, node, &own);
     node = node->end - 1;
   }
   ws_buffer_release(&text);
-  if (best && !is_like_title && !metadata->is_article && heads_one_section(best)) best = NULL;
-  return best ? best : find_plain(content, &known);
+  if (best && best_likeness < 0.8 && !metadata->is_article && heads_one_section(best)) best = NULL;
+  if (best && (best_likeness >= 0.2 || metadata->is_article || names_site(metadata, &known.stated)))
+    return best;
+  const ws_html_node *plain = find_plain(content, &known, best ? best : content->nodes->end);
+  return plain ? plain : best;
 }

@@ -227,6 +227,8 @@ ws_purpose ws_purpose_of(const ws_html_node *element, ws_vocabulary *vocabulary,
     return WS_PURPOSE_NONE;
   if ((own.is_hidden || (named & WS_NAMED_HIDDEN)) && !ws_is_panel(element, named, vocabulary))
     return WS_PURPOSE_HIDDEN;
+  /* A keyword in code may unfold a menu. */
+  if (in_code && element->tag == GUMBO_TAG_UL && (named & WS_NAMED_MARGIN)) return WS_PURPOSE_NONE;
   if (in_code || (named & WS_NAMED_FORMULA)) return purpose;
   if (!purpose && (own.is_struck || (named & WS_NAMED_STRUCK))) return WS_PURPOSE_STRUCK;
   if (is_code_block(element, &own, named)) return WS_PURPOSE_CODE;

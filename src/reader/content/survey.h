@@ -54,6 +54,13 @@ static inline bool ws_survey_is_manual(const ws_survey *page, const ws_html_node
   return !page->is_article && (ws_survey_of(page, scope)->holds & WS_HOLDS_CODE);
 }
 
+/* In a manual, a one-line "comment" is its author's remark, such as why a call is deprecated. */
+static inline bool ws_survey_is_remark(const ws_survey *page, const ws_html_node *element) {
+  return ws_content_purpose(page->content, element) == WS_PURPOSE_COMMENTS &&
+         ws_survey_of(page, element)->blocks == 1 &&
+         ws_survey_is_manual(page, page->content->nodes);
+}
+
 static inline bool ws_node_holds(const ws_html_node *node, const ws_html_node *inner) {
   return inner && node <= inner && inner < node->end;
 }

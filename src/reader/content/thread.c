@@ -16,9 +16,12 @@ typedef struct {
 static comments count_comments(const ws_survey *page) {
   comments found = {.other_prose = page->measures->prose};
   const ws_html_node *comments_end = page->content->nodes, *box = NULL;
+  const ws_html_node *main_end = page->content->nodes;
   WS_CONTENT_EACH(node, page->content, page->content->nodes) {
     const ws_measure *own = ws_survey_of(page, node);
     ws_purpose purpose = ws_content_purpose(page->content, node);
+    if (purpose == WS_PURPOSE_MAIN && node >= main_end) main_end = node->end;
+    if (node < main_end && node >= comments_end && ws_survey_is_remark(page, node)) continue;
     bool is_comment = purpose == WS_PURPOSE_COMMENTS && own->linked < own->text / 2;
     found.count += is_comment;
     if (purpose < WS_PURPOSE_MARGIN || node < comments_end) continue;
