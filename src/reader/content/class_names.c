@@ -4,10 +4,10 @@
 
 /* These say how to read the words around them. */
 enum {
-  WHOLE_NAME = 1 << 16, /* the word counts only as a whole class name */
-  DESCRIBING = 1 << 17, /* the words after it describe the element, and do not name it */
-  ARTICLE = 1 << 18,
-  TEXT = 1 << 19,
+  WHOLE_NAME = 1 << 17, /* the word counts only as a whole class name */
+  DESCRIBING = 1 << 18, /* the words after it describe the element, and do not name it */
+  ARTICLE = 1 << 19,
+  TEXT = 1 << 20,
   NAMED_FLAGS = WHOLE_NAME - 1,
 };
 
@@ -30,6 +30,7 @@ static const struct {
     {WS_NAMED_COMMENTS, "comments comment commentlist disqus reviews replies"},
     {WS_NAMED_BYLINE,
      "byline author authors meta metadata date dateline timestamp tags btn buttons"},
+    {WS_NAMED_CONTENTS, "toc contents"},
     {WS_NAMED_CAPTION, "caption credit credits"},
     {WS_NAMED_PANEL, "tab tabs tabpanel tabcontent pane panel accordion collapse collapsible "
                      "carousel slider toggle faq answer spoiler expander"},

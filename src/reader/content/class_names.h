@@ -23,6 +23,7 @@ enum {
   WS_NAMED_STRUCK = 1 << 13,
   WS_NAMED_MORE = 1 << 14, /* the rest of a text, which "Read more" shows */
   WS_NAMED_CODE = 1 << 15, /* a block of code that is no <pre> */
+  WS_NAMED_CONTENTS = 1 << 16, /* a table of contents */
 };
 
 enum { WS_VOCABULARY_SLOTS = 1024, WS_VOCABULARY_MEMOS = 512 };

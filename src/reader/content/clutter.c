@@ -1,7 +1,7 @@
 #include "reader/content/clutter.h"
 
+#include "reader/content/navigation.h"
 #include "reader/content/story.h"
-#include "reader/metadata/metadata.h"
 
 /* In bytes of text. */
 enum {
@@ -124,7 +124,10 @@ static bool leads_away(const ws_survey *page, const ws_html_node *element, place
 
 /* What looks like a byline under a manual's heading says such things as "Added in 2.1". */
 static bool describes_section(const ws_survey *page, const ws_html_node *byline) {
-  return byline->previous && ws_html_tag_is(byline->previous->tag, WS_TAG_HEADING) &&
+  const ws_html_node *before = byline->previous;
+  const ws_measure *own = ws_survey_of(page, byline);
+  return before && ws_html_tag_is(before->tag, WS_TAG_HEADING) &&
+         (before != page->content->headline || (!own->links && own->blocks == 1)) &&
          ws_survey_is_manual(page, page->content->nodes);
 }
 
@@ -164,7 +167,9 @@ static void drop_boxes(const ws_survey *page, bool has_story, ws_str site) {
     bool stays_whole = !own->text || node->tag == WS_HTML_TEXT_NODE || node->tag == GUMBO_TAG_PRE ||
                        ws_content_purpose(page->content, node) == WS_PURPOSE_CODE ||
                        (node->tag == GUMBO_TAG_TABLE && own->text <= all / 3);
-    if (!stays_whole) {
+    if (at.is_at_edge && own->text < all / 2 && ws_is_pager(page, node)) {
+      ws_survey_drop(page, node);
+    } else if (!stays_whole) {
       if (!is_clutter(page, node, at, has_story, site)) continue;
       if (!is_link_box(page, node, own) || !lists_sources(node, own, site))
         ws_survey_drop(page, node);
@@ -208,9 +213,10 @@ static void drop_orphaned_labels(const ws_survey *page) {
   if (label && has_lost_text && page->measures->prose) ws_survey_drop(page, label);
 }
 
-void ws_clutter_drop(const ws_survey *page, bool has_story, ws_str site) {
+void ws_clutter_drop(const ws_survey *page, bool has_story, const ws_metadata *metadata) {
   drop_before_headline(page);
+  ws_contents_drop(page, metadata->file);
   ws_survey_measure(page);
-  drop_boxes(page, has_story, site);
+  drop_boxes(page, has_story, metadata->site);
   drop_orphaned_labels(page);
 }

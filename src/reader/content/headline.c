@@ -241,3 +241,22 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
   const ws_html_node *plain = find_plain(content, &known, best ? best : content->nodes->end);
   return plain ? plain : best;
 }
+
+static letters letters_in(const ws_content *content, const ws_html_node *element) {
+  ws_buffer text = {0};
+  ws_content_add_text(&text, content, element, LONGEST_HEADLINE);
+  letters found = letters_of(ws_buffer_str(&text));
+  ws_buffer_release(&text);
+  return found;
+}
+
+const ws_html_node *ws_headline_repeat(const ws_content *content) {
+  if (!content->headline) return NULL;
+  WS_CONTENT_EACH(node, content, content->nodes) {
+    if (node == content->headline || (node->tag == WS_HTML_TEXT_NODE && !node->is_blank)) break;
+    if (node->tag != GUMBO_TAG_H1) continue;
+    letters first = letters_in(content, content->headline), second = letters_in(content, node);
+    return same_letters(&first, &second) ? node : NULL;
+  }
+  return NULL;
+}

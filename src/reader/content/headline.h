@@ -11,4 +11,7 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
 /* For a page that shows none: the title that it states, without the site's name. */
 ws_str ws_headline_stated(const ws_metadata *metadata);
 
+/* A heading that opens the kept text with the headline's words once more, or NULL. */
+const ws_html_node *ws_headline_repeat(const ws_content *content);
+
 #endif

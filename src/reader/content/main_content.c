@@ -65,11 +65,13 @@ bool ws_content_find(ws_content *content, ws_html_document *document, const ws_m
   const ws_html_node *story = ws_story_find(&page, scope);
   ws_story_isolate(&page, story ? story : scope, scope);
   ws_survey_measure(&page);
-  ws_clutter_drop(&page, story != NULL, metadata->site);
+  ws_clutter_drop(&page, story != NULL, metadata);
   ws_survey_measure(&page);
   /* A page of nothing but menus is an index, and one of nothing but a headline says that. */
   if (!has_body(&page)) keep_all_that_shows(&page);
   if (content->headline && has_body(&page)) ws_survey_drop(&page, content->headline);
+  const ws_html_node *repeat = ws_headline_repeat(content);
+  if (repeat && page.measures->prose) ws_survey_drop(&page, repeat);
   content->size = page.measures->text;
   content->prose = page.measures->prose;
   return true;

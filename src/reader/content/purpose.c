@@ -199,7 +199,8 @@ static ws_purpose purpose_of_names(unsigned named) {
   if (named & WS_NAMED_MARGIN) return WS_PURPOSE_MARGIN;
   if (named & WS_NAMED_BODY) return WS_PURPOSE_BODY;
   if (named & WS_NAMED_CAPTION) return WS_PURPOSE_CAPTION;
-  return named & WS_NAMED_BYLINE ? WS_PURPOSE_BYLINE : WS_PURPOSE_UNKNOWN;
+  if (named & WS_NAMED_BYLINE) return WS_PURPOSE_BYLINE;
+  return named & WS_NAMED_CONTENTS ? WS_PURPOSE_CONTENTS : WS_PURPOSE_UNKNOWN;
 }
 
 static bool is_code_block(const ws_html_node *element, const clues *own, unsigned named) {

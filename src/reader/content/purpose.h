@@ -15,6 +15,7 @@ typedef enum {
   WS_PURPOSE_BODY, /* declared or named as an article's text */
   WS_PURPOSE_CAPTION,
   WS_PURPOSE_BYLINE,
+  WS_PURPOSE_CONTENTS, /* named as a table of contents */
   /* From here on, an element is left out unless it proves to hold the content. */
   WS_PURPOSE_MARGIN,     /* a header, an aside, or named like a menu or a sidebar */
   WS_PURPOSE_EXTRA,      /* named like promotions or notices */

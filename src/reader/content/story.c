@@ -67,6 +67,13 @@ bool ws_is_alike(const ws_html_node *one, const ws_html_node *other) {
   return is_of_kind(other, kind_of(one));
 }
 
+/* A box's other tabs and a list's other columns may have many links. */
+static bool is_tab_or_column(const ws_html_node *element, const ws_measure *own) {
+  return element->tag == GUMBO_TAG_TD
+             ? own->linked <= own->text / 2
+             : ws_str_is_listed(ws_html_attribute_of(element, WS_STR("role")), "tabpanel");
+}
+
 /* Whether `other` is more of the same text as a sibling of the kind `part`. */
 static bool continues(const ws_survey *page, kind part, const ws_html_node *other) {
   const ws_measure *own = ws_survey_of(page, other);
@@ -75,6 +82,8 @@ static bool continues(const ws_survey *page, kind part, const ws_html_node *othe
   if (own->holds & WS_HOLDS_CODE) return own->linked <= own->text / 2;
   bool is_alike = is_of_kind(other, part);
   bool has_heading = own->holds & WS_HOLDS_HEADING;
+  if (!page->is_article && is_alike && part.name.len && is_tab_or_column(other, own))
+    return true;
   if (own->linked > own->text * SOME_LINKS) return false;
   if (has_heading && (own->holds & WS_HOLDS_ENTRIES) && !own->links) return true;
   /* Dialogue and verse have only short paragraphs. */
@@ -173,7 +182,8 @@ static const ws_html_node *end_of_text(const ws_survey *page, const ws_html_node
     const ws_measure *own = ws_survey_of(page, other);
     bool is_text =
         (own->prose || (own->holds & WS_HOLDS_HEADING)) && own->linked <= own->text * SOME_LINKS;
-    if (other > part && ((is_under_headline && is_text) || continues(page, like, other)))
+    bool is_plain = !page->is_article && own->prose >= WS_PARAGRAPH_SIZE && !own->links;
+    if (other > part && ((is_under_headline && is_text) || is_plain || continues(page, like, other)))
       end = other->end;
   }
   return end;

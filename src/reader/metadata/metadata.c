@@ -129,6 +129,7 @@ void ws_metadata_read(ws_metadata *metadata, ws_html_document *document, const w
   if (!ws_metadata_site_of(address).len) address = metadata->meta[WS_META_URL];
   if (!ws_metadata_site_of(address).len) address = url->text;
   metadata->site = ws_metadata_site_of(address);
+  for (ws_str path = url->path; path.len;) metadata->file = ws_str_split(&path, '/');
   metadata->is_at_forum = is_address_of_thread(address);
   metadata->is_thread |=
       metadata->linked.is_thread || (!metadata->linked.is_article && metadata->is_at_forum);

@@ -24,6 +24,7 @@ typedef struct {
   ws_str base;                /* `data` is NULL without a <base href> */
   ws_str meta[WS_META_COUNT]; /* of the most trusted <meta> for each */
   ws_str site;                /* the host at which the page is published, without "www." */
+  ws_str file;                /* the last part of the path that was fetched */
   ws_str logo;                /* the words on the first link to the home page */
   ws_json_ld linked;
   bool is_article;  /* by its type, or by having a date of publication */

@@ -38,19 +38,27 @@ bool ws_code_block_is_table(const ws_content *content, const ws_html_node *table
   return !ws_html_find(cell->parent, GUMBO_TAG_PRE);
 }
 
+static bool is_language(ws_str name) {
+  if (name.len > LONGEST_LANGUAGE || ws_str_is_listed(name, "default none")) return false;
+  for (size_t i = 0; i < name.len; i++) {
+    char c = name.data[i];
+    if (!ws_is_alnum(c) && c != '+' && c != '#' && c != '-') return false;
+  }
+  return name.len > 0;
+}
+
 static ws_str language_in(ws_str classes) {
   static const char *const PREFIXES[] = {"language-", "lang-", "highlight-source-", "highlight-"};
   for (ws_str name; (name = ws_html_next_word(&classes)).len;) {
+    /* As in "brush: js; gutter: false" and "sourceCode haskell". */
+    if (ws_str_is_listed(name, "brush: sourceCode")) {
+      ws_str rest = classes, next = ws_html_next_word(&rest), language = ws_str_split(&next, ';');
+      if (is_language(language) && !ws_str_is_listed(language, "numberSource")) return language;
+    }
     for (size_t i = 0; i < WS_COUNT(PREFIXES); i++) {
       if (!ws_str_starts_with(name, ws_str_of(PREFIXES[i]))) continue;
       ws_str language = ws_str_skip(name, strlen(PREFIXES[i]));
-      size_t end = 0;
-      while (end < language.len && (ws_is_alnum(language.data[end]) || language.data[end] == '+' ||
-                                    language.data[end] == '#' || language.data[end] == '-'))
-        end++;
-      bool is_none =
-          ws_str_equal(language, WS_STR("default")) || ws_str_equal(language, WS_STR("none"));
-      if (end == language.len && end <= LONGEST_LANGUAGE && !is_none) return language;
+      if (is_language(language)) return language;
     }
   }
   return (ws_str){0};
@@ -62,7 +70,9 @@ ws_str ws_code_block_language(const ws_html_node *block) {
   for (int tries = 0; node && tries < 4; tries++, node = node->parent) {
     ws_str classes = ws_html_attribute_of(node, WS_STR("class"));
     ws_str language = classes.len <= LONGEST_CLASS_LIST ? language_in(classes) : (ws_str){0};
-    if (language.len) return language;
+    if (!language.len) language = ws_html_attribute_of(node, WS_STR("data-language"));
+    if (!language.len) language = ws_html_attribute_of(node, WS_STR("data-lang"));
+    if (is_language(language)) return language;
   }
   return (ws_str){0};
 }

@@ -22,6 +22,9 @@ bool ws_grid_next_row(ws_grid *grid);
 
 bool ws_grid_row_is_header(const ws_grid *grid);
 
+/* Whether the first row starts a function's signature, whose parameters the table lines up. */
+bool ws_grid_row_opens_signature(const ws_grid *grid);
+
 /* The number of columns; 0 for a table that lays out a page, or that Markdown's cannot hold. */
 size_t ws_grid_columns(const ws_content *content, const ws_html_node *table);
 

@@ -10,6 +10,7 @@
 #include "reader/render/grid.h"
 #include "reader/render/image.h"
 #include "reader/render/inline_text.h"
+#include "reader/render/note.h"
 #include "text/plain.h"
 
 enum { ELEMENTS_PER_CHECK = 256, LONGEST_HEADING = 2048, LARGEST_ITEM_NUMBER = 999999999 };
@@ -189,6 +190,12 @@ static void write_heading(renderer *to, const ws_html_node *heading) {
     write_between(to, heading, WS_GAP_SPACE);
     return;
   }
+  if (ws_note_is_title(to->content, heading)) {
+    ws_writer_gap(writer, WS_GAP_PARAGRAPH);
+    write_emphasis(to, heading, WS_STR("**"));
+    ws_writer_gap(writer, WS_GAP_PARAGRAPH);
+    return;
+  }
   size_t writes = writer->writes;
   int level = heading->tag - GUMBO_TAG_H1 + 1;
   ws_writer_gap(writer, WS_GAP_PARAGRAPH);
@@ -299,13 +306,23 @@ static void write_row(renderer *to, size_t columns) {
   ws_writer_gap(writer, WS_GAP_LINE);
 }
 
+/* Writes the cells of all the rows as one paragraph. */
+static void write_signature(renderer *to) {
+  do {
+    for (size_t i = 0; i < to->grid.width; i++) {
+      if (to->grid.cells[i]) write_between(to, to->grid.cells[i], WS_GAP_SPACE);
+    }
+  } while (is_within_limits(to) && ws_grid_next_row(&to->grid));
+  ws_writer_gap(&to->writer, WS_GAP_PARAGRAPH);
+}
+
 static void write_table(renderer *to, const ws_html_node *table) {
   ws_writer *writer = &to->writer;
   if (ws_code_block_is_table(to->content, table)) {
     write_code_block(to, table);
     return;
   }
-  size_t columns = is_on_one_line(to) ? 0 : ws_grid_columns(to->content, table);
+  size_t columns = is_on_one_line(to) || ws_note_is_frame(table) ? 0 : ws_grid_columns(to->content, table);
   if (!columns) {
     write_between(to, table, WS_GAP_PARAGRAPH);
     return;
@@ -317,6 +334,10 @@ static void write_table(renderer *to, const ws_html_node *table) {
   ws_writer_gap(writer, WS_GAP_PARAGRAPH);
   to->grid = (ws_grid){.content = to->content, .table = table};
   ws_grid_next_row(&to->grid);
+  if (ws_grid_row_opens_signature(&to->grid)) {
+    write_signature(to);
+    return;
+  }
   bool has_header = ws_grid_row_is_header(&to->grid);
   if (has_header)
     write_row(to, columns);
