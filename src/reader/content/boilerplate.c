@@ -41,6 +41,13 @@ static bool is_amid_paragraphs(const ws_survey *page, const ws_html_node *elemen
   return is_paragraph(page, before) && is_paragraph(page, after);
 }
 
+static bool is_section_of_manual(const ws_survey *page, const ws_html_node *element) {
+  return (ws_is_subsection(element) ||
+          (element->tag == GUMBO_TAG_SECTION && page->content->headline &&
+           page->content->headline->parent == element)) &&
+         ws_survey_is_manual(page, page->content->nodes);
+}
+
 /* Where the element that is being judged stands. */
 typedef struct {
   const ws_html_node *main_end, *article_end;
@@ -55,6 +62,10 @@ static bool is_part_of_text(const ws_survey *page, const ws_html_node *element, 
   bool is_header = element->tag == GUMBO_TAG_HEADER && purpose == WS_PURPOSE_MARGIN;
   /* The title of an item in a listing is a link. */
   if (is_header && element < around.article_end && own->links < WS_MENU_LINKS) return true;
+  /* A manual sets a section's references and examples aside, and they are mostly links. */
+  if (element->tag == GUMBO_TAG_ASIDE && purpose == WS_PURPOSE_MARGIN && element->previous &&
+      is_section_of_manual(page, element->parent))
+    return true;
   if (purpose > WS_PURPOSE_COMMENTS || own->linked > own->text / 4 || (own->holds & WS_HOLDS_FIELD))
     return false;
   if (purpose != WS_PURPOSE_COMMENTS && (own->holds & WS_HOLDS_CODE)) return true;

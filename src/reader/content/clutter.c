@@ -35,7 +35,10 @@ static bool is_box(const ws_html_node *element) {
          element->tag == GUMBO_TAG_ARTICLE;
 }
 
-static bool is_form(const ws_html_node *element, const ws_measure *own) {
+static bool is_form(const ws_survey *page, const ws_html_node *element, const ws_measure *own) {
+  /* A short page may share a box with its search field. */
+  if (own->prose > page->measures->prose / 2 || ws_node_holds(element, page->content->headline))
+    return false;
   return (own->holds & WS_HOLDS_FIELD) && is_box(element) && own->prose < WS_PARAGRAPH_SIZE &&
          own->text < LARGEST_BOX && own->blocks <= LARGEST_FORM;
 }
@@ -135,7 +138,7 @@ static bool is_clutter(const ws_survey *page, const ws_html_node *element, place
                        ws_str site) {
   const ws_measure *own = ws_survey_of(page, element), *whole = page->measures;
   if (own->text > whole->text / 3 || (own->holds & (WS_HOLDS_DATA | WS_HOLDS_CODE))) return false;
-  if (is_form(element, own)) return true;
+  if (is_form(page, element, own)) return true;
   /* In a thread the bylines tell who speaks, but a list of short terms is a member's record. */
   if (page->is_thread)
     return element->tag == GUMBO_TAG_DL && !(own->holds & WS_HOLDS_HEADING) && !own->prose;

@@ -168,6 +168,8 @@ bool ws_is_subsection(const ws_html_node *element) {
 /* The id of such a section is made of its heading's words, and says nothing of its purpose. */
 static bool is_section_of_text(const ws_html_node *element, ws_str id) {
   if (ws_is_subsection(element) || id.len > LONGEST_TELLING_ID) return true;
+  /* A reference makes ids of signatures, such as "addComment(text)". */
+  if (memchr(id.data, ',', id.len) || memchr(id.data, '(', id.len)) return true;
   const ws_html_node *first = element + 1, *before = element->previous;
   if (first < element->end && first->tag == WS_HTML_TEXT_NODE) first++;
   if (first >= element->end ||

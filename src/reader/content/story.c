@@ -180,7 +180,7 @@ static const ws_html_node *end_of_text(const ws_survey *page, const ws_html_node
   kind like = kind_of(part);
   WS_CONTENT_EACH_CHILD(other, page->content, part->parent) {
     const ws_measure *own = ws_survey_of(page, other);
-    bool is_text =
+    bool is_text = other->tag == GUMBO_TAG_TABLE ? own->linked < own->text / 2 :
         (own->prose || (own->holds & WS_HOLDS_HEADING)) && own->linked <= own->text * SOME_LINKS;
     bool is_plain = !page->is_article && own->prose >= WS_PARAGRAPH_SIZE && !own->links;
     if (other > part && ((is_under_headline && is_text) || is_plain || continues(page, like, other)))

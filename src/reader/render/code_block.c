@@ -1,33 +1,68 @@
 #include "reader/render/code_block.h"
 
+#include "reader/render/inline_text.h"
+
 enum { LONGEST_LANGUAGE = 32, LONGEST_CLASS_LIST = 1024 };
 
+static bool is_line(const ws_html_node *element) {
+  return ws_html_has_class(element, "line code-line token-line");
+}
+
+/* In a line, or among loose text, each <code> is only a word. */
+static bool has_code_for_each_line(const ws_html_node *block) {
+  WS_HTML_EACH_CHILD(child, block) {
+    if (child->tag == WS_HTML_TEXT_NODE && !child->is_blank) return false;
+  }
+  return !is_line(block);
+}
+
 /* Some highlighters make each line an element, with no line end between them. */
-static bool ends_line(const ws_html_node *node) {
+static bool ends_line(const ws_html_node *node, bool is_code_a_line) {
   if (ws_html_tag_is(node->tag, WS_TAG_BLOCK)) return true;
   if (node->tag == WS_HTML_TEXT_NODE || node->end == node->parent->end ||
       node->end->tag != node->tag)
     return false;
-  return node->tag == GUMBO_TAG_CODE || ws_html_has_class(node, "line code-line token-line");
+  return (node->tag == GUMBO_TAG_CODE && is_code_a_line) || is_line(node);
+}
+
+static char last_byte(const ws_buffer *code) { return code->len ? code->data[code->len - 1] : '\n'; }
+
+static void end_line(ws_buffer *code) {
+  if (last_byte(code) != '\n') ws_buffer_add_char(code, '\n');
+}
+
+static void add_raised_or_lowered(ws_buffer *code, const ws_content *content,
+                                  const ws_html_node *element) {
+  ws_buffer text = {0};
+  ws_content_add_text(&text, content, element, WS_LONGEST_SCRIPT);
+  ws_enclosure around = ws_inline_script_marks(element, ws_buffer_str(&text), last_byte(code));
+  ws_buffer_release(&text);
+  ws_buffer_add(code, ws_str_of(around.before));
+  ws_code_block_add_text(code, content, element);
+  ws_buffer_add(code, ws_str_of(around.after));
 }
 
 void ws_code_block_add_text(ws_buffer *code, const ws_content *content, const ws_html_node *block) {
   bool holds_cells =
       block->tag == GUMBO_TAG_TABLE || block->tag == GUMBO_TAG_TBODY || block->tag == GUMBO_TAG_TR;
   bool follows_block = false;
+  bool is_code_a_line = block->end - block > 2 && has_code_for_each_line(block);
   WS_CONTENT_EACH_CHILD(child, content, block) {
     bool is_gap =
         child->tag == WS_HTML_TEXT_NODE && (holds_cells || (follows_block && child->is_blank));
     follows_block = ws_html_tag_is(child->tag, WS_TAG_BLOCK);
     if (is_gap) continue;
+    /* A style sheet often sets a <div> beside a prompt or a sign. */
+    if (follows_block && child->tag != GUMBO_TAG_DIV) end_line(code);
     if (child->tag == WS_HTML_TEXT_NODE)
       ws_buffer_add(code, child->text);
     else if (child->tag == GUMBO_TAG_BR)
       ws_buffer_add_char(code, '\n');
+    else if (child->tag == GUMBO_TAG_SUP || child->tag == GUMBO_TAG_SUB)
+      add_raised_or_lowered(code, content, child);
     else
       ws_code_block_add_text(code, content, child);
-    if (code->len && code->data[code->len - 1] != '\n' && ends_line(child))
-      ws_buffer_add_char(code, '\n');
+    if (ends_line(child, is_code_a_line)) end_line(code);
   }
 }
 
