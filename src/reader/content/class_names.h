@@ -21,8 +21,8 @@ enum {
   WS_NAMED_SPOKEN = 1 << 11, /* for screen readers alone */
   WS_NAMED_NOTE = 1 << 12,   /* a footnote or a warning */
   WS_NAMED_STRUCK = 1 << 13,
-  WS_NAMED_MORE = 1 << 14, /* the rest of a text, which "Read more" shows */
-  WS_NAMED_CODE = 1 << 15, /* a block of code that is no <pre> */
+  WS_NAMED_MORE = 1 << 14,     /* the rest of a text, which "Read more" shows */
+  WS_NAMED_CODE = 1 << 15,     /* a block of code that is no <pre> */
   WS_NAMED_CONTENTS = 1 << 16, /* a table of contents */
 };
 

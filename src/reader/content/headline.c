@@ -195,8 +195,8 @@ static bool heads_one_section(const ws_html_node *heading) {
   WS_HTML_EACH_CHILD(other, heading->parent) peers += other->tag == GUMBO_TAG_H1;
   if (ws_is_subsection(heading->parent)) {
     WS_HTML_EACH_CHILD(other, heading->parent->parent) {
-      peers += other != heading->parent && ws_is_subsection(other) &&
-               ws_html_find(other, GUMBO_TAG_H1);
+      peers +=
+          other != heading->parent && ws_is_subsection(other) && ws_html_find(other, GUMBO_TAG_H1);
     }
   }
   return heading->tag == GUMBO_TAG_H1 && peers > 1;
@@ -231,7 +231,8 @@ const ws_html_node *ws_headline_find(const ws_content *content, const ws_metadat
       best_score = score;
       best_likeness = known.stated.len ? likeness(&known, &own) : 1;
     }
-    around.follows_h1 |= node->tag == GUMBO_TAG_H1 && score > 0 && node >= around.boilerplate_end && !is_masthead(&known, node, &own);
+    around.follows_h1 |= node->tag == GUMBO_TAG_H1 && score > 0 && node >= around.boilerplate_end &&
+                         !is_masthead(&known, node, &own);
     node = node->end - 1;
   }
   ws_buffer_release(&text);

@@ -28,9 +28,9 @@ static bool has_steps(const ws_html_node *element) {
       if (is_declared_step(node)) return true;
       link_end = node->end;
     } else if (node < link_end) {
-      directions |= direction_of(node->tag == WS_HTML_TEXT_NODE
-                                     ? ws_str_trim(node->text)
-                                     : ws_html_attribute_of(node, WS_STR("alt")));
+      directions |=
+          direction_of(node->tag == WS_HTML_TEXT_NODE ? ws_str_trim(node->text)
+                                                      : ws_html_attribute_of(node, WS_STR("alt")));
     }
   }
   return directions == LEADS_EITHER_WAY;

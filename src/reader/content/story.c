@@ -82,8 +82,7 @@ static bool continues(const ws_survey *page, kind part, const ws_html_node *othe
   if (own->holds & WS_HOLDS_CODE) return own->linked <= own->text / 2;
   bool is_alike = is_of_kind(other, part);
   bool has_heading = own->holds & WS_HOLDS_HEADING;
-  if (!page->is_article && is_alike && part.name.len && is_tab_or_column(other, own))
-    return true;
+  if (!page->is_article && is_alike && part.name.len && is_tab_or_column(other, own)) return true;
   if (own->linked > own->text * SOME_LINKS) return false;
   if (has_heading && (own->holds & WS_HOLDS_ENTRIES) && !own->links) return true;
   /* Dialogue and verse have only short paragraphs. */
@@ -180,10 +179,13 @@ static const ws_html_node *end_of_text(const ws_survey *page, const ws_html_node
   kind like = kind_of(part);
   WS_CONTENT_EACH_CHILD(other, page->content, part->parent) {
     const ws_measure *own = ws_survey_of(page, other);
-    bool is_text = other->tag == GUMBO_TAG_TABLE ? own->linked < own->text / 2 :
-        (own->prose || (own->holds & WS_HOLDS_HEADING)) && own->linked <= own->text * SOME_LINKS;
+    bool is_text = other->tag == GUMBO_TAG_TABLE
+                       ? own->linked < own->text / 2
+                       : (own->prose || (own->holds & WS_HOLDS_HEADING)) &&
+                             own->linked <= own->text * SOME_LINKS;
     bool is_plain = !page->is_article && own->prose >= WS_PARAGRAPH_SIZE && !own->links;
-    if (other > part && ((is_under_headline && is_text) || is_plain || continues(page, like, other)))
+    if (other > part &&
+        ((is_under_headline && is_text) || is_plain || continues(page, like, other)))
       end = other->end;
   }
   return end;

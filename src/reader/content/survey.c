@@ -49,7 +49,9 @@ static uint32_t own_flags(const ws_html_node *element, ws_purpose purpose) {
   case GUMBO_TAG_TT:
   case GUMBO_TAG_CODE: return WS_HOLDS_CODE;
   case GUMBO_TAG_SPAN:
-    return ws_str_equal(ws_html_attribute_of(element, WS_STR("class")), WS_STR("code")) ? WS_HOLDS_CODE : 0;
+    return ws_str_equal(ws_html_attribute_of(element, WS_STR("class")), WS_STR("code"))
+               ? WS_HOLDS_CODE
+               : 0;
   case GUMBO_TAG_IMG: return WS_HOLDS_IMAGE;
   case GUMBO_TAG_INPUT:
     return ws_str_is_listed(ws_html_attribute_of(element, WS_STR("type")),

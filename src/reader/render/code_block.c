@@ -25,7 +25,9 @@ static bool ends_line(const ws_html_node *node, bool is_code_a_line) {
   return (node->tag == GUMBO_TAG_CODE && is_code_a_line) || is_line(node);
 }
 
-static char last_byte(const ws_buffer *code) { return code->len ? code->data[code->len - 1] : '\n'; }
+static char last_byte(const ws_buffer *code) {
+  return code->len ? code->data[code->len - 1] : '\n';
+}
 
 static void end_line(ws_buffer *code) {
   if (last_byte(code) != '\n') ws_buffer_add_char(code, '\n');
@@ -52,8 +54,9 @@ void ws_code_block_add_text(ws_buffer *code, const ws_content *content, const ws
         child->tag == WS_HTML_TEXT_NODE && (holds_cells || (follows_block && child->is_blank));
     follows_block = ws_html_tag_is(child->tag, WS_TAG_BLOCK);
     if (is_gap) continue;
-    /* A style sheet often sets a <div> beside a prompt or a sign. */
-    if (follows_block && child->tag != GUMBO_TAG_DIV) end_line(code);
+    /* A block must not join the word before it, but a <div> is often set beside a prompt. */
+    if (follows_block && child->tag != GUMBO_TAG_DIV && !ws_is_space(last_byte(code)))
+      end_line(code);
     if (child->tag == WS_HTML_TEXT_NODE)
       ws_buffer_add(code, child->text);
     else if (child->tag == GUMBO_TAG_BR)

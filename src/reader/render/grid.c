@@ -53,12 +53,12 @@ static bool says(const ws_html_node *cell, ws_str text) {
   return cell && cell->end == cell + 2 && ws_str_equal(ws_str_trim(cell[1].text), text);
 }
 
-/* A table of characters has a bracket in a cell too, but no row that ends with a comma after it. */
+/* A table of characters has a bracket in a cell too, but no name and comma after it. */
 bool ws_grid_row_opens_signature(const ws_grid *grid) {
   if (grid->width < 3 || !says(grid->cells[1], WS_STR("("))) return false;
   const ws_html_node *last = grid->cells[grid->width - 1]->end - 1;
-  return last->tag == WS_HTML_TEXT_NODE && last->text.len > 0 &&
-         last->parent->end > last->parent + 2 && memchr(last->text.data, ',', last->text.len);
+  return last->tag == WS_HTML_TEXT_NODE && last->parent->end > last->parent + 2 &&
+         ws_str_ends_with_fold(ws_str_trim(last->text), WS_STR(","));
 }
 
 static bool holds_layout(const ws_content *content, const ws_html_node *table) {

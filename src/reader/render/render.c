@@ -322,7 +322,8 @@ static void write_table(renderer *to, const ws_html_node *table) {
     write_code_block(to, table);
     return;
   }
-  size_t columns = is_on_one_line(to) || ws_note_is_frame(table) ? 0 : ws_grid_columns(to->content, table);
+  size_t columns =
+      is_on_one_line(to) || ws_note_is_frame(table) ? 0 : ws_grid_columns(to->content, table);
   if (!columns) {
     write_between(to, table, WS_GAP_PARAGRAPH);
     return;
