@@ -216,19 +216,10 @@ static bool is_mostly_utf8(ws_str text) {
   return good >= bad;
 }
 
-static bool is_all_utf8(ws_str text) {
-  while ((text = ws_str_skip(text, ws_block_find(text, 0, is_not_ascii))).len) {
-    if (ws_utf8_next_checked(&text) == WS_UTF8_INVALID) return false;
-  }
-  return true;
-}
-
 ws_str ws_charset_to_utf8(ws_str body, ws_str content_type, bool is_html, ws_buffer *converted) {
   const char *encoding = take_byte_order_mark(&body);
   if (!encoding) encoding = encoding_in(content_type, WS_STR("charset"));
   if (!encoding && is_html) encoding = encoding_of_markup(body);
-  /* Old servers and templates say Latin-1 of whatever they send. */
-  if (encoding == CP1252 && is_all_utf8(body)) return body;
   if (!encoding) encoding = is_mostly_utf8(body) ? UTF_8 : CP1252;
   if (encoding == UTF_8) return body;
   if (encoding == ISO_2022_JP)

@@ -4,8 +4,7 @@
 
 #include "reader/content/content.h"
 
-/* Whether a heading opens such a box and is its only one, so that it heads nothing after the box.
- */
+/* Whether a heading opens such a box and is its only one, so it heads nothing after the box. */
 bool ws_note_is_title(const ws_content *content, const ws_html_node *heading);
 
 /* Whether a table only puts the icon of such a box beside its text. */
