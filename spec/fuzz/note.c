@@ -51,6 +51,7 @@ static void check_found(ws_db *db, const ws_note_part *part, const ws_query *que
     ws_str token = ws_query_term(query, i)->stems[0].token;
     phrase.len = 0;
     ws_tokenizer_add_phrase(&phrase, token);
+    if (ws_query_term(query, i)->is_prefix) ws_buffer_add_char(&phrase, '*');
     sqlite3_stmt *row =
         ws_db_query(db, "SELECT 1 FROM text WHERE text MATCH ?", "t", ws_buffer_str(&phrase));
     require(ws_db_next(db, row) || memchr(token.data, ' ', token.len));
