@@ -7,6 +7,7 @@
 
 #include "html/nesting.h"
 #include "html/skeleton.h"
+#include "reader/feed/feed_page.h"
 #include "reader/read.h"
 #include "text/plain.h"
 
@@ -115,7 +116,9 @@ static void check_page(ws_str body, ws_str content_type) {
     }
     for (size_t i = 0; i < page.anchor_count; i++)
       check_starts_line(markdown, page.anchors[i].offset);
-    if (content_type.len) check_nothing_is_live(markdown);
+    /* What looks like a feed and is none is given as it came, like any plain text. */
+    ws_source source = {body, content_type, content_type, &url, INFINITY};
+    if (content_type.len && !ws_feed_page_accepts(&source)) check_nothing_is_live(markdown);
   } else {
     assert(error.kind == WS_ERROR_OTHER && error.message[0]);
   }
