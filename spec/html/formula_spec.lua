@@ -37,6 +37,8 @@ describe("a drawn formula is written once, as TeX:", function()
       "<span class=MathJax_Preview>x1</span><span class=MathJax>x1</span>"
         .. "<script type='math/tex; mode=display'>x_1 % one\n+ 2</script>",
       "$$x_1 + 2$$" },
+    { "MathJax 2 in code, without controls",
+      "<pre>a <script type=math/tex>x\27[2J</script></pre>", "```\na x[2J\n```" },
     { "MathJax 3",
       "<mjx-container class='MathJax CtxtMenu_Attached_0'><mjx-math aria-hidden=true>12</mjx-math>"
         .. "<mjx-assistive-mml>" .. HALF .. "</mjx-assistive-mml></mjx-container>",

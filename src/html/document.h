@@ -24,14 +24,6 @@ void ws_html_release(ws_html_document *document);
 /* Says why a page was refused, and returns false. */
 bool ws_html_refuse(ws_error *error, ws_html_status status, ws_html_limits limits);
 
-/* The value's `data` is NULL when there is no such attribute. */
-static inline ws_str ws_html_attribute_of(const ws_html_node *node, ws_str name) {
-  for (size_t i = 0; i < node->attribute_count; i++) {
-    if (ws_str_equal(node->attributes[i].name, name)) return node->attributes[i].value;
-  }
-  return (ws_str){0};
-}
-
 /* The attribute as a number from 0 to `largest`, or `otherwise` when it is not a number. */
 unsigned ws_html_number_of(const ws_html_node *element, ws_str name, unsigned largest,
                            unsigned otherwise);

@@ -51,13 +51,22 @@ static ws_block is_visible(ws_block block) {
 /* Most texts are the indenting between two tags, and need neither decoding nor cleaning. */
 static bool is_indenting(ws_str text) { return ws_block_find(text, 0, is_visible) == text.len; }
 
+/* Scripts and styles are much of a page, and need no cleaning unless they are shown. */
+static bool is_shown(const cutter *page, const ws_html_token *raw_text) {
+  if (!ws_html_tag_is(raw_text->tag, WS_TAG_UNSEEN)) return true;
+  ws_html_pieces pieces = ws_html_pieces_in(page->pieces);
+  if (pieces.first == pieces.end) return false;
+  ws_html_node opening = ws_html_node_of(pieces.end - 1, NULL, NULL);
+  return ws_html_is_tex_script(&opening);
+}
+
 static void add_text(cutter *page, const ws_html_token *token) {
   ws_str text = token->text;
   bool is_raw = token->kind == WS_TOKEN_RAW_TEXT;
   bool is_blank = is_indenting(text);
   if (!is_blank && (!is_raw || ws_html_tag_is(token->tag, WS_TAG_ESCAPED)))
     text = decode(page, text, false);
-  if (!is_blank && (!is_raw || !ws_html_tag_is(token->tag, WS_TAG_UNSEEN))) {
+  if (!is_blank && (!is_raw || is_shown(page, token))) {
     text = ws_plain_document(text, &page->cleaned);
     page->failed |= page->cleaned.failed;
     if (text.len && text.data == page->cleaned.data) text = keep(page, &page->cleaned);

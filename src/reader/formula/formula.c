@@ -7,13 +7,8 @@
 enum { LONGEST_RENDERING = 2 }; /* elements: a preview and a drawing */
 enum { LARGEST_BOX = 16 };      /* nodes around the picture of a formula and its number */
 
-static bool is_tex_script(const ws_html_node *node) {
-  return node->tag == GUMBO_TAG_SCRIPT &&
-         ws_str_starts_with_fold(ws_html_attribute_of(node, WS_STR("type")), WS_STR("math/tex"));
-}
-
 bool ws_formula_is_source(const ws_html_node *element) {
-  if (element->tag == GUMBO_TAG_SCRIPT) return is_tex_script(element);
+  if (element->tag == GUMBO_TAG_SCRIPT) return ws_html_is_tex_script(element);
   const ws_html_node *inner = element + 1;
   if (inner < element->end && inner->tag == WS_HTML_TEXT_NODE && inner + 1 < element->end &&
       inner[1].tag == GUMBO_TAG_MATH && !ws_str_trim(inner->text).len)
@@ -35,7 +30,7 @@ bool ws_formula_is_rendering(const ws_html_node *element) {
   for (int i = 0; i < LONGEST_RENDERING; i++) {
     next = next->end;
     if (next >= element->parent->end || next->tag == WS_HTML_TEXT_NODE) return false;
-    if (is_tex_script(next)) return true;
+    if (ws_html_is_tex_script(next)) return true;
   }
   return false;
 }
