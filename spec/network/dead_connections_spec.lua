@@ -53,12 +53,15 @@ for protocol, options in pairs(PROTOCOLS) do
 
       -- Handshakes are slow, and HTTP/2 has the most ways to fail.
       local searches = protocol == "HTTP/2" and 1000 or 200
+      -- A new HTTP/2 connection dies if the machine pauses this process for as long, and a request
+      -- on a new connection is not sent again.
+      local idle_ms = protocol == "HTTP/2" and 100 or 20
 
       it(("answers %d searches spaced around the idle timeout"):format(searches), function()
-        local web <close> = start "keepalive_timeout 20ms;"
+        local web <close> = start(("keepalive_timeout %dms;"):format(idle_ms))
         local engines, counts, count = {}, counter()
         for i = 1, searches // 50 do engines[i] = engine_for(web, settings) end
-        search_around(0.02, engines, count)
+        search_around(idle_ms / 1000, engines, count)
         for _, engine in ipairs(engines) do engine:close() end
         assert.same({ { ok = searches }, searches }, { counts, #web:requests() })
         assert.is_true(web:connections() > #engines)
